@@ -1,0 +1,99 @@
+package dev.pooled.annotation;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Repeatable;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Generates {@code <name><Item>Pool} and {@code <name><Item>Client} beside the annotated {@code ItemFactory}. Repeat it
+ * for several pools from one factory.
+ *
+ * <p>Durations are text: {@code 500ms}, {@code 30s}, {@code 5m}, {@code 2h}, {@code 1d}, {@code PT30S} or {@code none}.
+ * The compiler checks every value by the rules that the runtime uses.
+ */
+@Documented
+@Retention(RetentionPolicy.CLASS)
+@Target(ElementType.TYPE)
+@Repeatable(Pooled.List.class)
+public @interface Pooled {
+    /** No limit, for {@link #max}, {@link #maxUses}, {@link #maxWaiters} and {@link #maxConcurrentCreates}. */
+    int UNLIMITED = Integer.MAX_VALUE;
+
+    /** The start of the generated class names and of the pool's id; a Java identifier. */
+    String name() default "";
+
+    /** Items created and prepared at start, and kept. Leased ones count. */
+    int min() default 0;
+
+    /** The most items that ever exist at once. */
+    int max() default 100;
+
+    /** The bound on a whole lease call: queueing, creating, checking and preparing. */
+    String leaseTimeout() default "30s";
+
+    /** The bound on one item's {@code isReady} plus {@code prepare}. */
+    String preparationTimeout() default "10s";
+
+    /** The bound on one {@code create}, and on one {@code destroy}. */
+    String creationTimeout() default "20s";
+
+    /** Items idle this long are destroyed, down to {@link #min}. */
+    String idleTimeout() default "none";
+
+    /** The age by which an item is retired. Retirements are spread over the last tenth. */
+    String maxLifetime() default "none";
+
+    /** The number of leases after which an item is retired. */
+    int maxUses() default UNLIMITED;
+
+    /** How often idle items get the ready check. */
+    String keepAlive() default "none";
+
+    /** An item whose last passed check is this recent is lent without another. */
+    String skipReadyCheckWithin() default "0s";
+
+    /** Runs {@code isReady} on the calling thread, with no timeout. For checks that cannot hang. */
+    boolean inlineReadyCheck() default false;
+
+    /** Callers that may wait for another holder. Further ones fail at once. */
+    int maxWaiters() default UNLIMITED;
+
+    /** Items that may be in creation or first preparation at once. */
+    int maxConcurrentCreates() default 8;
+
+    /** Strict arrival order, with no overtaking at all. */
+    boolean fair() default false;
+
+    /** A lease held this long is logged with the stack that took it. It is never reclaimed. */
+    String leakThreshold() default "none";
+
+    /** Whether construction waits for {@link #min} items and throws if one cannot be made. */
+    boolean failFast() default true;
+
+    /** How long {@code close()} waits for holders and for {@code destroy}. */
+    String closeTimeout() default "5s";
+
+    /**
+     * An interface of the item whose methods each stand alone. The pool's {@code facade()} implements it by leasing for
+     * each call.
+     */
+    Class<?> facade() default void.class;
+
+    /** Marks the annotated class as the item itself, made by its constructor without arguments. */
+    boolean defaultFactory() default false;
+
+    /** Also generates a Spring Boot configuration class with the pool's bean and its properties. */
+    boolean spring() default false;
+
+    /** Holds repeated {@link Pooled} annotations. The compiler writes it. */
+    @Documented
+    @Retention(RetentionPolicy.CLASS)
+    @Target(ElementType.TYPE)
+    @interface List {
+        /** The annotations, in source order. */
+        Pooled[] value();
+    }
+}

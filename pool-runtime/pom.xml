@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.pooled</groupId>
+    <artifactId>pool-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>pool-runtime</artifactId>
+  <name>pool-runtime</name>
+  <description>The pool API and its engine.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>2.42.0</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+</project>

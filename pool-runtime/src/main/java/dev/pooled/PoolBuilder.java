@@ -1,0 +1,201 @@
+package dev.pooled;
+
+import dev.pooled.engine.Blueprint;
+import dev.pooled.engine.Clock;
+import dev.pooled.engine.PoolEngine;
+import dev.pooled.option.Option;
+import dev.pooled.option.OptionText;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sets a pool's options. Later calls override earlier ones, and all of them override the annotation. A bad value is an
+ * {@link IllegalArgumentException} that names the option. For no limit, pass {@link PoolOptions#NO_LIMIT} or
+ * {@link PoolOptions#UNLIMITED}.
+ *
+ * @param <T> the item type
+ */
+public class PoolBuilder<T> {
+    private static final AtomicInteger UNNAMED_POOLS = new AtomicInteger();
+
+    private final ItemFactory<T> factory;
+    private final String itemName;
+    private final Map<Option, Object> values = new EnumMap<>(Option.class);
+    private final List<PoolListener> listeners = new ArrayList<>();
+    private String name = "";
+    private @Nullable PreparationStrategy<T> preparation;
+    private @Nullable Executor asyncExecutor;
+    private Clock clock = System::nanoTime;
+
+    /** For generated pools, whose id ends in the item's name. Everyone else calls {@link Pool#builder}. */
+    @SuppressWarnings("unchecked") // A factory prepares the items that it makes.
+    protected PoolBuilder(ItemFactory<T> factory, String itemName) {
+        this.factory = Objects.requireNonNull(factory, "factory");
+        this.itemName = itemName;
+        this.preparation = factory instanceof PreparationStrategy<?> own ? (PreparationStrategy<T>) own : null;
+    }
+
+    /** Names the pool. The name is its id, or the start of it for a generated pool. */
+    public final PoolBuilder<T> name(String name) {
+        if (Objects.requireNonNull(name, "name").isBlank() || !OptionText.quote(name).equals('"' + name + '"')) {
+            throw new IllegalArgumentException(
+                    "name must not be blank or hold control characters, but is " + OptionText.quote(name));
+        }
+        this.name = name.strip();
+        return this;
+    }
+
+    /** Items created and prepared at start, and kept. Leased ones count. Default: 0. */
+    public final PoolBuilder<T> min(int min) {
+        return set(Option.MIN, min);
+    }
+
+    /** The most items that ever exist at once. Default: 100. */
+    public final PoolBuilder<T> max(int max) {
+        return set(Option.MAX, max);
+    }
+
+    /** Bound on a whole lease call: queueing, creating, checking and preparing. Default: 30s. */
+    public final PoolBuilder<T> leaseTimeout(Duration leaseTimeout) {
+        return set(Option.LEASE_TIMEOUT, leaseTimeout);
+    }
+
+    /** Bound on one item's {@code isReady} plus {@code prepare}. Default: 10s. */
+    public final PoolBuilder<T> preparationTimeout(Duration preparationTimeout) {
+        return set(Option.PREPARATION_TIMEOUT, preparationTimeout);
+    }
+
+    /** Bound on one {@code create}, and on one {@code destroy}. Default: 20s. */
+    public final PoolBuilder<T> creationTimeout(Duration creationTimeout) {
+        return set(Option.CREATION_TIMEOUT, creationTimeout);
+    }
+
+    /** Items idle this long are destroyed, down to {@code min}. Default: none. */
+    public final PoolBuilder<T> idleTimeout(Duration idleTimeout) {
+        return set(Option.IDLE_TIMEOUT, idleTimeout);
+    }
+
+    /** Age by which an item is retired. Default: none. */
+    public final PoolBuilder<T> maxLifetime(Duration maxLifetime) {
+        return set(Option.MAX_LIFETIME, maxLifetime);
+    }
+
+    /** Number of leases after which an item is retired. Default: none. */
+    public final PoolBuilder<T> maxUses(int maxUses) {
+        return set(Option.MAX_USES, maxUses);
+    }
+
+    /** How often idle items get the ready check. Default: none. */
+    public final PoolBuilder<T> keepAlive(Duration keepAlive) {
+        return set(Option.KEEP_ALIVE, keepAlive);
+    }
+
+    /** An item whose last passed check is this recent is lent without another. Default: 0s. */
+    public final PoolBuilder<T> skipReadyCheckWithin(Duration skipReadyCheckWithin) {
+        return set(Option.SKIP_READY_CHECK_WITHIN, skipReadyCheckWithin);
+    }
+
+    /** Whether {@code isReady} runs on the calling thread, with no timeout. Default: false. */
+    public final PoolBuilder<T> inlineReadyCheck(boolean inlineReadyCheck) {
+        return set(Option.INLINE_READY_CHECK, inlineReadyCheck);
+    }
+
+    /** Callers that may wait for another holder. Further ones fail at once. Default: none. */
+    public final PoolBuilder<T> maxWaiters(int maxWaiters) {
+        return set(Option.MAX_WAITERS, maxWaiters);
+    }
+
+    /** Items that may be in creation or first preparation at once. Default: 8. */
+    public final PoolBuilder<T> maxConcurrentCreates(int maxConcurrentCreates) {
+        return set(Option.MAX_CONCURRENT_CREATES, maxConcurrentCreates);
+    }
+
+    /** Whether callers are served in strict arrival order, with no overtaking. Default: false. */
+    public final PoolBuilder<T> fair(boolean fair) {
+        return set(Option.FAIR, fair);
+    }
+
+    /** A lease held this long is logged with the stack that took it. Default: none. */
+    public final PoolBuilder<T> leakThreshold(Duration leakThreshold) {
+        return set(Option.LEAK_THRESHOLD, leakThreshold);
+    }
+
+    /** Whether start-up waits for {@code min} items and fails if one cannot be made. Default: true. */
+    public final PoolBuilder<T> failFast(boolean failFast) {
+        return set(Option.FAIL_FAST, failFast);
+    }
+
+    /** How long {@code close} waits for holders and for {@code destroy}. Default: 5s. */
+    public final PoolBuilder<T> closeTimeout(Duration closeTimeout) {
+        return set(Option.CLOSE_TIMEOUT, closeTimeout);
+    }
+
+    /** Sets every option at once. The name is taken only by a hand-built pool that has none yet. */
+    public final PoolBuilder<T> options(PoolOptions options) {
+        for (Option option : Option.values()) {
+            set(option, options.value(option));
+        }
+        if (name.isEmpty() && itemName.isEmpty()) {
+            name = options.name();
+        }
+        return this;
+    }
+
+    /** Checks and prepares items with this strategy, instead of the factory's own. */
+    public final PoolBuilder<T> preparation(PreparationStrategy<T> strategy) {
+        preparation = Objects.requireNonNull(strategy, "preparation");
+        return this;
+    }
+
+    /** Adds a listener that also hears of the items made at start. */
+    public final PoolBuilder<T> listener(PoolListener listener) {
+        listeners.add(Objects.requireNonNull(listener, "listener"));
+        return this;
+    }
+
+    /**
+     * Hands items to the futures of callers who had to wait. Default: the pool's workers. {@code Runnable::run} does it
+     * on the releasing thread, and suits continuations that never block. Failures always come from the workers.
+     */
+    public final PoolBuilder<T> asyncExecutor(Executor executor) {
+        asyncExecutor = Objects.requireNonNull(executor, "asyncExecutor");
+        return this;
+    }
+
+    /** Lets tests decide when time passes. */
+    final PoolBuilder<T> clock(Clock clock) {
+        this.clock = clock;
+        return this;
+    }
+
+    /**
+     * Starts the pool. With {@code failFast}, it waits for {@code min} items.
+     *
+     * @throws IllegalArgumentException if {@code min} is above {@code max}
+     * @throws PoolException if one of those items cannot be made; the others are destroyed
+     */
+    public final Pool<T> build() {
+        PoolOptions options = PoolOptions.defaults().with(name, values);
+        return PoolEngine.start(
+                new Blueprint<>(id(), options, factory, preparation, List.copyOf(listeners), asyncExecutor, clock));
+    }
+
+    private String id() {
+        if (name.isEmpty()) {
+            return itemName.isEmpty() ? "pool-" + UNNAMED_POOLS.incrementAndGet() : itemName;
+        }
+        return itemName.isEmpty() ? name : name + "." + itemName;
+    }
+
+    private PoolBuilder<T> set(Option option, Object value) {
+        values.put(option, option.check(value));
+        return this;
+    }
+}

@@ -1,0 +1,169 @@
+package dev.pooled;
+
+import dev.pooled.option.Option;
+import dev.pooled.option.OptionText;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** A pool's options: immutable, and valid as a whole. {@link PoolBuilder} sets them. */
+public final class PoolOptions {
+    /** No limit, for any duration. Its text is {@code none}. */
+    public static final Duration NO_LIMIT = Option.NO_LIMIT;
+
+    /** No limit, for {@code max}, {@code maxUses}, {@code maxWaiters} and {@code maxConcurrentCreates}. */
+    public static final int UNLIMITED = Option.UNLIMITED;
+
+    private static final PoolOptions DEFAULTS = parseDefaults();
+
+    private final String name;
+    private final Map<Option, Object> values;
+
+    private PoolOptions(String name, Map<Option, Object> values) {
+        this.name = name;
+        this.values = values;
+        Option.checkBounds(min(), max());
+    }
+
+    private static PoolOptions parseDefaults() {
+        Map<Option, Object> values = new EnumMap<>(Option.class);
+        for (Option option : Option.values()) {
+            values.put(option, option.parse(option.defaultText()));
+        }
+        return new PoolOptions("", values);
+    }
+
+    /** Returns the options of a pool on which nothing was set. */
+    public static PoolOptions defaults() {
+        return DEFAULTS;
+    }
+
+    /**
+     * Returns these options with other bounds.
+     *
+     * @throws IllegalArgumentException naming the bound that is not allowed
+     */
+    public PoolOptions withSize(int min, int max) {
+        return with(name, Map.of(Option.MIN, Option.MIN.check(min), Option.MAX, Option.MAX.check(max)));
+    }
+
+    PoolOptions with(String newName, Map<Option, Object> changes) {
+        Map<Option, Object> merged = new EnumMap<>(values);
+        merged.putAll(changes);
+        return new PoolOptions(newName, merged);
+    }
+
+    Object value(Option option) {
+        return Objects.requireNonNull(values.get(option));
+    }
+
+    /** The pool's name, or the empty string. */
+    public String name() {
+        return name;
+    }
+
+    /** Items created and prepared at start, and kept. Leased ones count. */
+    public int min() {
+        return (Integer) value(Option.MIN);
+    }
+
+    /** The most items that ever exist at once. */
+    public int max() {
+        return (Integer) value(Option.MAX);
+    }
+
+    /** Bound on a whole lease call: queueing, creating, checking and preparing. */
+    public Duration leaseTimeout() {
+        return (Duration) value(Option.LEASE_TIMEOUT);
+    }
+
+    /** Bound on one item's {@code isReady} plus {@code prepare}. */
+    public Duration preparationTimeout() {
+        return (Duration) value(Option.PREPARATION_TIMEOUT);
+    }
+
+    /** Bound on one {@code create}, and on one {@code destroy}. */
+    public Duration creationTimeout() {
+        return (Duration) value(Option.CREATION_TIMEOUT);
+    }
+
+    /** Items idle this long are destroyed, down to {@code min}. */
+    public Duration idleTimeout() {
+        return (Duration) value(Option.IDLE_TIMEOUT);
+    }
+
+    /** Age by which an item is retired. */
+    public Duration maxLifetime() {
+        return (Duration) value(Option.MAX_LIFETIME);
+    }
+
+    /** Number of leases after which an item is retired. */
+    public int maxUses() {
+        return (Integer) value(Option.MAX_USES);
+    }
+
+    /** How often idle items get the ready check. */
+    public Duration keepAlive() {
+        return (Duration) value(Option.KEEP_ALIVE);
+    }
+
+    /** An item whose last passed check is this recent is lent without another. */
+    public Duration skipReadyCheckWithin() {
+        return (Duration) value(Option.SKIP_READY_CHECK_WITHIN);
+    }
+
+    /** Whether {@code isReady} runs on the calling thread, with no timeout. */
+    public boolean inlineReadyCheck() {
+        return (Boolean) value(Option.INLINE_READY_CHECK);
+    }
+
+    /** Callers that may wait for another holder. Further ones fail at once. */
+    public int maxWaiters() {
+        return (Integer) value(Option.MAX_WAITERS);
+    }
+
+    /** Items that may be in creation or first preparation at once. */
+    public int maxConcurrentCreates() {
+        return (Integer) value(Option.MAX_CONCURRENT_CREATES);
+    }
+
+    /** Whether callers are served in strict arrival order, with no overtaking. */
+    public boolean fair() {
+        return (Boolean) value(Option.FAIR);
+    }
+
+    /** A lease held this long is logged with the stack that took it. */
+    public Duration leakThreshold() {
+        return (Duration) value(Option.LEAK_THRESHOLD);
+    }
+
+    /** Whether start-up waits for {@code min} items and fails if one cannot be made. */
+    public boolean failFast() {
+        return (Boolean) value(Option.FAIL_FAST);
+    }
+
+    /** How long {@code close} waits for holders and for {@code destroy}. */
+    public Duration closeTimeout() {
+        return (Duration) value(Option.CLOSE_TIMEOUT);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof PoolOptions options && name.equals(options.name) && values.equals(options.values);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(name, values);
+    }
+
+    @Override
+    public String toString() {
+        StringJoiner text = new StringJoiner(", ", "PoolOptions[", "]").add("name=" + name);
+        values.forEach((option, value) -> text.add(option.key() + "=" + OptionText.format(value)));
+        return text.toString();
+    }
+}

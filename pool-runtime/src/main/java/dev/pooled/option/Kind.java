@@ -1,0 +1,56 @@
+package dev.pooled.option;
+
+import java.time.Duration;
+
+/** The values that an option allows. Messages continue a sentence that starts with the option's name. */
+enum Kind {
+    FLAG(Boolean.class, true, false),
+    COUNT(Integer.class, true, false),
+    LIMIT(Integer.class, true, true),
+    POSITIVE_LIMIT(Integer.class, false, true),
+    /** A duration for which "none" could mean either never or always. */
+    WINDOW(Duration.class, true, false),
+    TIMEOUT(Duration.class, true, true),
+    POSITIVE_TIMEOUT(Duration.class, false, true);
+
+    final Class<?> type;
+    private final boolean allowsZero;
+    private final boolean allowsNone;
+
+    Kind(Class<?> type, boolean allowsZero, boolean allowsNone) {
+        this.type = type;
+        this.allowsZero = allowsZero;
+        this.allowsNone = allowsNone;
+    }
+
+    Object parse(String text) {
+        if (type == Boolean.class) {
+            return OptionText.parseFlag(text);
+        }
+        if (!OptionText.isNone(text)) {
+            return type == Integer.class ? OptionText.parseCount(text) : OptionText.parseDuration(text);
+        }
+        if (!allowsNone) {
+            throw new IllegalArgumentException(
+                    type == Integer.class ? "must be a whole number" : "must be a duration (0s turns it off)");
+        }
+        return type == Integer.class ? Option.UNLIMITED : Option.NO_LIMIT;
+    }
+
+    Object check(Object value) {
+        if (!type.isInstance(value)) {
+            throw new IllegalArgumentException("must be of type " + type.getSimpleName());
+        }
+        int sign = 1;
+        if (value instanceof Integer count) {
+            sign = Integer.signum(count);
+        } else if (value instanceof Duration duration) {
+            sign = duration.compareTo(Duration.ZERO);
+        }
+        if (sign < 0 || (sign == 0 && !allowsZero)) {
+            throw new IllegalArgumentException((allowsZero ? "must not be negative" : "must be greater than zero")
+                    + (allowsNone ? " (none means no limit)" : ""));
+        }
+        return value;
+    }
+}

@@ -1,0 +1,89 @@
+package dev.pooled.option;
+
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Option values as text, in both directions. */
+public final class OptionText {
+    private static final Pattern AMOUNT_AND_UNIT = Pattern.compile("([+-]?\\d+(?:\\.\\d+)?) *([a-zµμ]+)");
+
+    private OptionText() {}
+
+    /** Writes a value the way people type it, such as {@code 30s} or {@code none}. */
+    public static String format(Object value) {
+        if (Option.NO_LIMIT.equals(value) || Integer.valueOf(Option.UNLIMITED).equals(value)) {
+            return "none";
+        }
+        if (value instanceof Duration duration && duration.getNano() == 0) {
+            return duration.getSeconds() + "s";
+        }
+        if (value instanceof Duration duration && duration.getNano() % 1_000_000 == 0 && duration.toDays() == 0) {
+            return duration.toMillis() + "ms";
+        }
+        return String.valueOf(value);
+    }
+
+    /** Quotes a user's text for a message, so that it cannot start a line of its own in a log. */
+    public static String quote(String text) {
+        return '"' + text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]+", " ") + '"';
+    }
+
+    static boolean isNone(String text) {
+        return clean(text).equals("none");
+    }
+
+    static Boolean parseFlag(String text) {
+        return switch (clean(text)) {
+            case "true", "yes", "on" -> true;
+            case "false", "no", "off" -> false;
+            default -> throw new IllegalArgumentException("must be true or false");
+        };
+    }
+
+    static Integer parseCount(String text) {
+        try {
+            return Integer.valueOf(clean(text));
+        } catch (NumberFormatException notANumber) {
+            throw new IllegalArgumentException("must be a whole number up to " + Integer.MAX_VALUE, notANumber);
+        }
+    }
+
+    static Duration parseDuration(String text) {
+        String clean = clean(text);
+        Matcher matcher = AMOUNT_AND_UNIT.matcher(clean);
+        try {
+            if (!matcher.matches()) {
+                return Duration.parse(clean);
+            }
+            BigDecimal[] secondsAndNanos = new BigDecimal(matcher.group(1))
+                    .multiply(BigDecimal.valueOf(unit(matcher.group(2)).getDuration().toNanos()))
+                    .divideAndRemainder(BigDecimal.valueOf(1_000_000_000));
+            return Duration.ofSeconds(secondsAndNanos[0].longValueExact(), secondsAndNanos[1].longValueExact());
+        } catch (DateTimeException | ArithmeticException notADuration) {
+            throw new IllegalArgumentException(
+                    "must be a duration with a unit, such as 500ms, 30s, 5m, 2h, 1d or PT30S", notADuration);
+        }
+    }
+
+    private static ChronoUnit unit(String name) {
+        return switch (name) {
+            case "ns" -> ChronoUnit.NANOS;
+            case "us", "µs", "μs" -> ChronoUnit.MICROS;
+            case "ms", "millis", "millisecond", "milliseconds" -> ChronoUnit.MILLIS;
+            case "s", "sec", "secs", "second", "seconds" -> ChronoUnit.SECONDS;
+            case "m", "min", "mins", "minute", "minutes" -> ChronoUnit.MINUTES;
+            case "h", "hr", "hrs", "hour", "hours" -> ChronoUnit.HOURS;
+            case "d", "day", "days" -> ChronoUnit.DAYS;
+            default -> throw new DateTimeException("unknown unit");
+        };
+    }
+
+    private static String clean(String text) {
+        return text.replaceAll("\\h", " ").strip().toLowerCase(Locale.ROOT);
+    }
+}
