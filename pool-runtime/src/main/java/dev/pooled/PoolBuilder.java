@@ -44,7 +44,8 @@ public class PoolBuilder<T> {
 
     /** Names the pool. The name is its id, or the start of it for a generated pool. */
     public final PoolBuilder<T> name(String name) {
-        if (Objects.requireNonNull(name, "name").isBlank() || !OptionText.quote(name).equals('"' + name + '"')) {
+        if (Objects.requireNonNull(name, "name").isBlank()
+                || !OptionText.quote(name).equals('"' + name + '"')) {
             throw new IllegalArgumentException(
                     "name must not be blank or hold control characters, but is " + OptionText.quote(name));
         }

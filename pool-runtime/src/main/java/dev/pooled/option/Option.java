@@ -10,19 +10,38 @@ import java.time.temporal.ChronoUnit;
 public enum Option {
     MIN("min", Kind.COUNT, "0", "Items created and prepared at start, and kept. Leased ones count."),
     MAX("max", Kind.POSITIVE_LIMIT, "100", "The most items that ever exist at once."),
-    LEASE_TIMEOUT("leaseTimeout", Kind.TIMEOUT, "30s", "Bound on a whole lease call: queueing, creating, checking and preparing."),
-    PREPARATION_TIMEOUT("preparationTimeout", Kind.POSITIVE_TIMEOUT, "10s", "Bound on one item's isReady plus prepare."),
+    LEASE_TIMEOUT(
+            "leaseTimeout",
+            Kind.TIMEOUT,
+            "30s",
+            "Bound on a whole lease call: queueing, creating, checking and preparing."),
+    PREPARATION_TIMEOUT(
+            "preparationTimeout", Kind.POSITIVE_TIMEOUT, "10s", "Bound on one item's isReady plus prepare."),
     CREATION_TIMEOUT("creationTimeout", Kind.POSITIVE_TIMEOUT, "20s", "Bound on one create, and on one destroy."),
     IDLE_TIMEOUT("idleTimeout", Kind.POSITIVE_TIMEOUT, "none", "Items idle this long are destroyed, down to min."),
     MAX_LIFETIME("maxLifetime", Kind.POSITIVE_TIMEOUT, "none", "Age by which an item is retired."),
     MAX_USES("maxUses", Kind.POSITIVE_LIMIT, "none", "Number of leases after which an item is retired."),
     KEEP_ALIVE("keepAlive", Kind.POSITIVE_TIMEOUT, "none", "How often idle items get the ready check."),
-    SKIP_READY_CHECK_WITHIN("skipReadyCheckWithin", Kind.WINDOW, "0s", "An item whose last passed check is this recent is lent without another."),
-    INLINE_READY_CHECK("inlineReadyCheck", Kind.FLAG, "false", "Whether isReady runs on the calling thread, with no timeout."),
-    MAX_WAITERS("maxWaiters", Kind.LIMIT, "none", "Callers that may wait for another holder. Further ones fail at once."),
-    MAX_CONCURRENT_CREATES("maxConcurrentCreates", Kind.POSITIVE_LIMIT, "8", "Items that may be in creation or first preparation at once."),
+    SKIP_READY_CHECK_WITHIN(
+            "skipReadyCheckWithin",
+            Kind.WINDOW,
+            "0s",
+            "An item whose last passed check is this recent is lent without another."),
+    INLINE_READY_CHECK(
+            "inlineReadyCheck", Kind.FLAG, "false", "Whether isReady runs on the calling thread, with no timeout."),
+    MAX_WAITERS(
+            "maxWaiters", Kind.LIMIT, "none", "Callers that may wait for another holder. Further ones fail at once."),
+    MAX_CONCURRENT_CREATES(
+            "maxConcurrentCreates",
+            Kind.POSITIVE_LIMIT,
+            "8",
+            "Items that may be in creation or first preparation at once."),
     FAIR("fair", Kind.FLAG, "false", "Whether callers are served in strict arrival order, with no overtaking."),
-    LEAK_THRESHOLD("leakThreshold", Kind.POSITIVE_TIMEOUT, "none", "A lease held this long is logged with the stack that took it."),
+    LEAK_THRESHOLD(
+            "leakThreshold",
+            Kind.POSITIVE_TIMEOUT,
+            "none",
+            "A lease held this long is logged with the stack that took it."),
     FAIL_FAST("failFast", Kind.FLAG, "true", "Whether start-up waits for min items and fails if one cannot be made."),
     CLOSE_TIMEOUT("closeTimeout", Kind.TIMEOUT, "5s", "How long close waits for holders and for destroy.");
 
@@ -86,7 +105,8 @@ public enum Option {
         try {
             return kind.check(value);
         } catch (IllegalArgumentException problem) {
-            throw new IllegalArgumentException(key + " " + problem.getMessage() + ", but is " + OptionText.format(value));
+            throw new IllegalArgumentException(
+                    key + " " + problem.getMessage() + ", but is " + OptionText.format(value));
         }
     }
 

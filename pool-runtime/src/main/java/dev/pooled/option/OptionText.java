@@ -61,7 +61,8 @@ public final class OptionText {
                 return Duration.parse(clean);
             }
             BigDecimal[] secondsAndNanos = new BigDecimal(matcher.group(1))
-                    .multiply(BigDecimal.valueOf(unit(matcher.group(2)).getDuration().toNanos()))
+                    .multiply(BigDecimal.valueOf(
+                            unit(matcher.group(2)).getDuration().toNanos()))
                     .divideAndRemainder(BigDecimal.valueOf(1_000_000_000));
             return Duration.ofSeconds(secondsAndNanos[0].longValueExact(), secondsAndNanos[1].longValueExact());
         } catch (DateTimeException | ArithmeticException notADuration) {

@@ -99,7 +99,8 @@ public abstract class GeneratedPool<T> implements Pool<T> {
     }
 
     @Override
-    public final <R extends @Nullable Object> CompletableFuture<R> callAsync(Function<? super T, ? extends CompletionStage<R>> work) {
+    public final <R extends @Nullable Object> CompletableFuture<R> callAsync(
+            Function<? super T, ? extends CompletionStage<R>> work) {
         return engine.callAsync(work);
     }
 
