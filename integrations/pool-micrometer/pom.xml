@@ -13,4 +13,38 @@
   <artifactId>pool-micrometer</artifactId>
   <name>pool-micrometer</name>
   <description>Pool metrics for Micrometer.</description>
+
+  <properties>
+    <micrometer.version>1.18.0</micrometer.version>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.pooled</groupId>
+      <artifactId>pool-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <version>${micrometer.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>${micrometer.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- The tests use the JDK's HTTP server and client, which the module does not read. -->
+          <useModulePath>false</useModulePath>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -13,4 +13,32 @@
   <artifactId>pool-opentelemetry</artifactId>
   <name>pool-opentelemetry</name>
   <description>Pool metrics for OpenTelemetry.</description>
+
+  <properties>
+    <opentelemetry.version>1.68.0</opentelemetry.version>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.pooled</groupId>
+      <artifactId>pool-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-api</artifactId>
+      <version>${opentelemetry.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-sdk</artifactId>
+      <version>${opentelemetry.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-sdk-testing</artifactId>
+      <version>${opentelemetry.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -1,0 +1,94 @@
+package dev.pooled.micrometer;
+
+import dev.pooled.Pool;
+import dev.pooled.metrics.Metric;
+import dev.pooled.metrics.MetricsExport;
+import dev.pooled.micrometer.MicrometerPoolMetrics.Naming;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.ToDoubleFunction;
+
+/** One pool's meters in one registry. */
+final class MicrometerExport extends MetricsExport {
+    private final MeterRegistry registry;
+    private final String prefix;
+    private final Tags tags;
+
+    /** By the metric's ordinal, so that a lease pays for no look-up. */
+    private final Timer[] timers = new Timer[Metric.values().length];
+
+    /** Empty while hidden. Guarded by this. */
+    private final Set<Meter> meters = new HashSet<>();
+
+    MicrometerExport(Pool<?> pool, MeterRegistry registry, Naming naming) {
+        super(pool, registry, naming + " " + pool.id());
+        this.registry = registry;
+        this.prefix = naming == Naming.ID_AS_TAG ? PREFIX : pool.id() + ".";
+        this.tags = naming == Naming.ID_AS_TAG ? Tags.of(POOL_TAG, pool.id()) : Tags.empty();
+    }
+
+    @Override
+    protected synchronized void register() {
+        for (Metric metric : Metric.values()) {
+            String name = prefix + metric.key();
+            ToDoubleFunction<Pool<?>> reading = source -> metric.read(source.stats(), source.options());
+            switch (metric.kind()) {
+                case GAUGE ->
+                    meters.add(Gauge.builder(name, pool, reading)
+                            .strongReference(true)
+                            .description(metric.description())
+                            .tags(tags)
+                            .register(registry));
+                case TOTAL ->
+                    meters.add(FunctionCounter.builder(name, pool, reading)
+                            .description(metric.description())
+                            .tags(tags)
+                            .register(registry));
+                case HISTOGRAM -> {
+                    timers[metric.ordinal()] = Timer.builder(name)
+                            .serviceLevelObjectives(Metric.BUCKETS.toArray(Duration[]::new))
+                            .description(metric.description())
+                            .tags(tags)
+                            .register(registry);
+                    meters.add(timers[metric.ordinal()]);
+                }
+                case COUNTER -> {} // One meter for each tag value, made by add.
+            }
+        }
+    }
+
+    @Override
+    protected synchronized void hide() {
+        meters.forEach(registry::remove);
+        meters.clear();
+    }
+
+    @Override
+    protected synchronized void add(Metric counter, String tagValue, int amount) {
+        if (meters.isEmpty()) {
+            return; // An event that raced with hide must not leave a meter behind.
+        }
+        Counter meter = Counter.builder(prefix + counter.key())
+                .description(counter.description())
+                .tags(tags.and(counter.tag(), tagValue))
+                .register(registry);
+        meters.add(meter);
+        if (amount > 0) {
+            meter.increment(amount);
+        }
+    }
+
+    @Override
+    protected void record(Metric histogram, long nanos) {
+        timers[histogram.ordinal()].record(nanos, TimeUnit.NANOSECONDS);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.pooled.micrometer;
+
+import dev.pooled.Pool;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import java.util.Objects;
+
+/**
+ * Reports a pool to Micrometer: {@code new MicrometerPoolMetrics(pool).bindTo(registry)}.
+ *
+ * <p>Every meter exists from the moment of binding until the pool closes, and nobody needs to keep this object. Binding
+ * a pool to the same registry again changes nothing. Of several open pools with one id, the meters show the one that
+ * was bound last.
+ */
+public final class MicrometerPoolMetrics implements MeterBinder {
+    /** Where a meter carries the pool's id. */
+    public enum Naming {
+        /** Meters are {@code pool.<metric>}, with the tag {@code pool=<id>}. */
+        ID_AS_TAG,
+        /** Meters are {@code <id>.<metric>}, for back ends without tags. */
+        ID_AS_PREFIX
+    }
+
+    private final Pool<?> pool;
+    private final Naming naming;
+
+    /** Reports the pool with its id as a tag. */
+    public MicrometerPoolMetrics(Pool<?> pool) {
+        this(pool, Naming.ID_AS_TAG);
+    }
+
+    /** Reports the pool with the given naming. */
+    public MicrometerPoolMetrics(Pool<?> pool, Naming naming) {
+        this.pool = Objects.requireNonNull(pool, "pool");
+        this.naming = Objects.requireNonNull(naming, "naming");
+    }
+
+    @Override
+    public void bindTo(MeterRegistry registry) {
+        new MicrometerExport(pool, Objects.requireNonNull(registry, "registry"), naming).start();
+    }
+}

@@ -1,0 +1,5 @@
+/** Pool metrics for Micrometer. */
+@NullMarked
+package dev.pooled.micrometer;
+
+import org.jspecify.annotations.NullMarked;

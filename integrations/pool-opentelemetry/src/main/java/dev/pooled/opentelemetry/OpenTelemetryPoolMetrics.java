@@ -1,0 +1,30 @@
+package dev.pooled.opentelemetry;
+
+import dev.pooled.Pool;
+import io.opentelemetry.api.OpenTelemetry;
+import java.util.Objects;
+
+/**
+ * Reports a pool to OpenTelemetry: {@code new OpenTelemetryPoolMetrics(pool).bindTo(openTelemetry)}.
+ *
+ * <p>Instruments are {@code pool.<metric>} in the scope {@code dev.pooled}, with the attribute {@code pool=<id>}.
+ * Nobody needs to keep this object, and binding again changes nothing. Of several open pools with one id, the one that
+ * was bound last is reported.
+ *
+ * <p>The gauges end when the pool closes. The API cannot withdraw a counter or a histogram, so those stand still until
+ * a new pool of the same id carries them on.
+ */
+public final class OpenTelemetryPoolMetrics {
+    private final Pool<?> pool;
+
+    /** Reports the given pool, once bound. */
+    public OpenTelemetryPoolMetrics(Pool<?> pool) {
+        this.pool = Objects.requireNonNull(pool, "pool");
+    }
+
+    /** Reports the pool from now until it closes. */
+    public void bindTo(OpenTelemetry openTelemetry) {
+        Objects.requireNonNull(openTelemetry, "openTelemetry");
+        new OpenTelemetryExport(pool, openTelemetry.getMeter("dev.pooled")).start();
+    }
+}

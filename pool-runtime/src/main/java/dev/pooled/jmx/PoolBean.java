@@ -1,0 +1,118 @@
+package dev.pooled.jmx;
+
+import dev.pooled.Pool;
+import dev.pooled.PoolException;
+import javax.management.MBeanOperationInfo;
+import javax.management.MBeanParameterInfo;
+import javax.management.StandardMBean;
+
+final class PoolBean extends StandardMBean implements PoolMXBean {
+    private final Pool<?> pool;
+
+    PoolBean(Pool<?> pool) {
+        super(PoolMXBean.class, true);
+        this.pool = pool;
+    }
+
+    @Override
+    public int getAllocated() {
+        return pool.stats().allocated();
+    }
+
+    @Override
+    public int getAvailable() {
+        return pool.stats().available();
+    }
+
+    @Override
+    public int getLeased() {
+        return pool.stats().leased();
+    }
+
+    @Override
+    public int getQueued() {
+        return pool.stats().queued();
+    }
+
+    @Override
+    public double getUtilization() {
+        return pool.stats().utilization();
+    }
+
+    @Override
+    public int getOverdueHooks() {
+        return pool.stats().overdueHooks();
+    }
+
+    @Override
+    public long getTotalLeases() {
+        return pool.stats().totalLeases();
+    }
+
+    @Override
+    public long getTotalCreated() {
+        return pool.stats().totalCreated();
+    }
+
+    @Override
+    public long getTotalDestroyed() {
+        return pool.stats().totalDestroyed();
+    }
+
+    @Override
+    public long getLeaseExceptions() {
+        return pool.stats().leaseExceptions();
+    }
+
+    @Override
+    public long getPreparationExceptions() {
+        return pool.stats().preparationExceptions();
+    }
+
+    @Override
+    public long getSuspectedLeaks() {
+        return pool.stats().suspectedLeaks();
+    }
+
+    @Override
+    public String getCreationFailure() {
+        return pool.stats().creationFailure().map(Throwable::toString).orElse("");
+    }
+
+    @Override
+    public int getMin() {
+        return pool.options().min();
+    }
+
+    @Override
+    public int getMax() {
+        return pool.options().max();
+    }
+
+    @Override
+    public void resize(int min, int max) {
+        forRemoteCaller(() -> pool.resize(min, max));
+    }
+
+    @Override
+    public void clear() {
+        forRemoteCaller(pool::clear);
+    }
+
+    /** Only {@code resize} has parameters, which a console would otherwise label p0 and p1. */
+    @Override
+    protected String getParameterName(MBeanOperationInfo operation, MBeanParameterInfo parameter, int position) {
+        return position == 0 ? "min" : "max";
+    }
+
+    /** A console has neither our exception classes nor the factory's, so it gets their text. */
+    @SuppressWarnings("UnusedException")
+    private static void forRemoteCaller(Runnable operation) {
+        try {
+            operation.run();
+        } catch (PoolException failure) {
+            Throwable cause = failure.getCause();
+            throw new IllegalStateException(cause == null ? failure.toString() : failure + "; caused by " + cause);
+        }
+    }
+}

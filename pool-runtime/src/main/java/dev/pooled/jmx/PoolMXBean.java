@@ -1,0 +1,55 @@
+package dev.pooled.jmx;
+
+/** A pool as JMX shows it. The attributes are those of {@link dev.pooled.PoolStats}, and the bounds. */
+public interface PoolMXBean {
+    /** Returns the items that are idle, leased or being checked. */
+    int getAllocated();
+
+    /** Returns the idle items. */
+    int getAvailable();
+
+    /** Returns the items with a holder. */
+    int getLeased();
+
+    /** Returns the callers waiting for an item. */
+    int getQueued();
+
+    /** Returns leased over allocated items, or 0 for an empty pool. */
+    double getUtilization();
+
+    /** Returns the factory calls still running after their timeout. */
+    int getOverdueHooks();
+
+    /** Returns the leases granted. */
+    long getTotalLeases();
+
+    /** Returns the items created. */
+    long getTotalCreated();
+
+    /** Returns the items destroyed. */
+    long getTotalDestroyed();
+
+    /** Returns the lease calls that failed. */
+    long getLeaseExceptions();
+
+    /** Returns the checks and preparations that threw or timed out. */
+    long getPreparationExceptions();
+
+    /** Returns the leases that were held past {@code leakThreshold}. */
+    long getSuspectedLeaks();
+
+    /** Returns the current creation failure, or an empty string. */
+    String getCreationFailure();
+
+    /** Returns the items that the pool keeps. */
+    int getMin();
+
+    /** Returns the most items that may exist. */
+    int getMax();
+
+    /** Calls {@link dev.pooled.Pool#resize}. */
+    void resize(int min, int max);
+
+    /** Calls {@link dev.pooled.Pool#clear}. */
+    void clear();
+}

@@ -1,0 +1,113 @@
+package dev.pooled.metrics;
+
+import dev.pooled.PoolOptions;
+import dev.pooled.PoolStats;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.LongStream;
+
+/** Every metric of a pool. */
+public enum Metric {
+    LEASE_EXCEPTION(Kind.COUNTER, "{exception}", "Lease calls that failed, cancellations aside"),
+    PREPARATION_EXCEPTION(Kind.COUNTER, "{exception}", "Ready checks and preparations that threw or timed out"),
+    CREATION_EXCEPTION(Kind.COUNTER, "{exception}", "Attempts to add an item that failed"),
+    DESTROYED_ITEMS(Kind.COUNTER, "{item}", "Items destroyed"),
+    // Not items_created: Prometheus clients reserve that suffix and would cut it off.
+    CREATED_ITEMS(Kind.TOTAL, "{item}", "Items created"),
+    SUSPECTED_LEAKS(Kind.TOTAL, "{lease}", "Leases held past leakThreshold"),
+    LEASE_WAIT_TIME(Kind.HISTOGRAM, "s", "Time that each granted lease waited"),
+    ITEM_PREPARATION_TIME(Kind.HISTOGRAM, "s", "Time to check and prepare an item that was not ready"),
+    ITEM_CREATION_TIME(Kind.HISTOGRAM, "s", "Time to create an item"),
+    ITEMS_ALLOCATED(Kind.GAUGE, "{item}", "Items that are idle, leased or being checked"),
+    ITEMS_AVAILABLE(Kind.GAUGE, "{item}", "Idle items"),
+    ACTIVE_LEASES(Kind.GAUGE, "{lease}", "Items with a holder"),
+    QUEUED_LEASES(Kind.GAUGE, "{lease}", "Callers waiting for an item"),
+    UTILIZATION_RATE(Kind.GAUGE, "1", "Leased over allocated items, or 0 for an empty pool"),
+    OVERDUE_HOOKS(Kind.GAUGE, "{call}", "Factory calls still running after their timeout"),
+    MIN(Kind.GAUGE, "{item}", "Items that the pool keeps"),
+    MAX(Kind.GAUGE, "{item}", "The most items that may exist");
+
+    /** The upper bounds of every histogram's buckets. The last is the default {@code leaseTimeout}. */
+    public static final List<Duration> BUCKETS = LongStream.of(
+                    100,
+                    1_000,
+                    5_000,
+                    10_000,
+                    25_000,
+                    50_000,
+                    100_000,
+                    250_000,
+                    500_000,
+                    1_000_000,
+                    2_500_000,
+                    5_000_000,
+                    10_000_000,
+                    30_000_000)
+            .mapToObj(micros -> Duration.ofNanos(micros * 1_000))
+            .toList();
+
+    /** Where a metric's values come from. */
+    public enum Kind {
+        /** Events, counted apart by the value of one tag. */
+        COUNTER,
+        /** A count since the pool started, read from its stats so that it includes the items made before binding. */
+        TOTAL,
+        /** Durations of events. */
+        HISTOGRAM,
+        /** A level, read from the pool's stats or options. */
+        GAUGE
+    }
+
+    private final Kind kind;
+    private final String unit;
+    private final String description;
+
+    Metric(Kind kind, String unit, String description) {
+        this.kind = kind;
+        this.unit = unit;
+        this.description = description;
+    }
+
+    /** Returns the name that follows the back end's prefix, such as {@code lease_wait_time}. */
+    public String key() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Returns where the values come from. */
+    public Kind kind() {
+        return kind;
+    }
+
+    /** Returns the unit in UCUM notation. */
+    public String unit() {
+        return unit;
+    }
+
+    /** Returns one line of help. */
+    public String description() {
+        return description;
+    }
+
+    /** Returns the name of the tag that splits a {@link Kind#COUNTER}. */
+    public String tag() {
+        return this == DESTROYED_ITEMS ? "reason" : "exception";
+    }
+
+    /** Returns the value of a {@link Kind#TOTAL} or a {@link Kind#GAUGE}. */
+    public double read(PoolStats stats, PoolOptions options) {
+        return switch (this) {
+            case CREATED_ITEMS -> (double) stats.totalCreated();
+            case SUSPECTED_LEAKS -> (double) stats.suspectedLeaks();
+            case ITEMS_ALLOCATED -> stats.allocated();
+            case ITEMS_AVAILABLE -> stats.available();
+            case ACTIVE_LEASES -> stats.leased();
+            case QUEUED_LEASES -> stats.queued();
+            case UTILIZATION_RATE -> stats.utilization();
+            case OVERDUE_HOOKS -> stats.overdueHooks();
+            case MIN -> options.min();
+            case MAX -> options.max();
+            default -> throw new IllegalStateException(this + " is made of events, and cannot be read");
+        };
+    }
+}
