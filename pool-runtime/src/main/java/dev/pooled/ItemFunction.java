@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param <X> what the work may throw
  */
 @FunctionalInterface
+@SuppressWarnings("exports") // JSpecify stays optional for users.
 public interface ItemFunction<T, R extends @Nullable Object, X extends Exception> {
     /** Does the work. The item must not be used after this returns. */
     R apply(T item) throws X;

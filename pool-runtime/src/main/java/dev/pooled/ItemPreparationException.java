@@ -3,6 +3,7 @@ package dev.pooled;
 import org.jspecify.annotations.Nullable;
 
 /** A new item could not be made ready, and the pool has no other item to offer. */
+@SuppressWarnings("exports") // JSpecify stays optional for users.
 public final class ItemPreparationException extends PoolException {
     private static final long serialVersionUID = 1L;
 

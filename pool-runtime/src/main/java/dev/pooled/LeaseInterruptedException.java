@@ -3,6 +3,7 @@ package dev.pooled;
 import org.jspecify.annotations.Nullable;
 
 /** The thread was interrupted while it waited for the pool. Its interrupt flag is still set. */
+@SuppressWarnings("exports") // JSpecify stays optional for users.
 public final class LeaseInterruptedException extends PoolException {
     private static final long serialVersionUID = 1L;
 

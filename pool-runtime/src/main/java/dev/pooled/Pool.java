@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the item type
  */
+@SuppressWarnings("exports") // JSpecify stays optional for users.
 public interface Pool<T> extends AutoCloseable {
     /** Starts a pool without the annotation processor. */
     static <T> PoolBuilder<T> builder(ItemFactory<T> factory) {

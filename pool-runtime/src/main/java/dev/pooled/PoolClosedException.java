@@ -3,6 +3,7 @@ package dev.pooled;
 import org.jspecify.annotations.Nullable;
 
 /** The pool is closed. */
+@SuppressWarnings("exports") // JSpecify stays optional for users.
 public final class PoolClosedException extends PoolException {
     private static final long serialVersionUID = 1L;
 

@@ -3,6 +3,7 @@ package dev.pooled;
 import org.jspecify.annotations.Nullable;
 
 /** A pool could not do what was asked. The subclass says why. */
+@SuppressWarnings("exports") // JSpecify stays optional for users.
 public class PoolException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

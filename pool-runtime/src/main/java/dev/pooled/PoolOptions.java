@@ -10,6 +10,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** A pool's options: immutable, and valid as a whole. {@link PoolBuilder} sets them. */
+@SuppressWarnings("exports") // JSpecify stays optional for users.
 public final class PoolOptions {
     /** No limit, for any duration. Its text is {@code none}. */
     public static final Duration NO_LIMIT = Option.NO_LIMIT;

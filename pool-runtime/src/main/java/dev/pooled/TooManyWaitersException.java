@@ -3,6 +3,7 @@ package dev.pooled;
 import org.jspecify.annotations.Nullable;
 
 /** {@code maxWaiters} callers are waiting already. */
+@SuppressWarnings("exports") // JSpecify stays optional for users.
 public final class TooManyWaitersException extends PoolException {
     private static final long serialVersionUID = 1L;
 

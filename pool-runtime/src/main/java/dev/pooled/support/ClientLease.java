@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the item type
  */
+@SuppressWarnings("exports") // JSpecify stays optional for users.
 public final class ClientLease<T> implements AutoCloseable {
     private final SlotLease<T> lease;
 

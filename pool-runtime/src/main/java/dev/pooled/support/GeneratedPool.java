@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the item type
  */
+@SuppressWarnings("exports") // JSpecify stays optional for users.
 public abstract class GeneratedPool<T> implements Pool<T> {
     private final Class<?> itemType;
     private final PoolEngine<T> engine;

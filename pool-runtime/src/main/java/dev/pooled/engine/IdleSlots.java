@@ -1,0 +1,129 @@
+package dev.pooled.engine;
+
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLongArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds an idle slot without a lock and without a scan.
+ *
+ * <p>A thread first tries its hint, the slot that it used last, which touches no memory that other threads write. Every
+ * idle slot is also on a stack, so a missed hint never hides one. Hints and links are indexes: they retain nothing, and
+ * writing one needs no garbage-collector barrier.
+ */
+final class IdleSlots<T> {
+    private static final int HINTS = 256;
+    /** Odd, so that every cell is used; above 16, so that consecutive thread ids get different cache lines. */
+    private static final int HINT_SPREAD = 17;
+
+    /** The stack's top lies in the middle of an array, alone on its cache line. */
+    private static final int TOP = 8;
+    /** The top's low half is an index plus one. Its high half counts changes, so that a slow pop cannot be fooled. */
+    private static final long ONE_CHANGE = 1L << 32;
+
+    // Plain on purpose: any value is a valid guess, and the slot's word decides.
+    private final int[] hints = new int[HINTS];
+    private final AtomicLongArray stack = new AtomicLongArray(2 * TOP);
+    private final boolean newestFirst;
+    private volatile @Nullable Slot<T>[] table = newTable();
+
+    /** A pool that should shrink must keep to its newest items. Any other may take what is cheapest to find. */
+    IdleSlots(boolean newestFirst) {
+        this.newestFirst = newestFirst;
+    }
+
+    @SuppressWarnings("unchecked") // Only this class fills it.
+    private static <T> @Nullable Slot<T>[] newTable() {
+        return (Slot<T>[]) new Slot<?>[4];
+    }
+
+    /** Makes a new slot known. Called under the pool's lock, before the slot is first published. */
+    void register(Slot<T> slot) {
+        @Nullable Slot<T>[] grown = slot.index < table.length ? table : Arrays.copyOf(table, 2 * table.length);
+        grown[slot.index] = slot;
+        table = grown;
+    }
+
+    private static int hintCell() {
+        return ((int) Thread.currentThread().getId() * HINT_SPREAD) & (HINTS - 1);
+    }
+
+    /** The slot that this thread used last, in whatever state. */
+    @Nullable
+    Slot<T> hinted() {
+        return at(hints[hintCell()]);
+    }
+
+    private @Nullable Slot<T> at(int index) {
+        @Nullable Slot<T>[] slots = table;
+        return slots[index & (slots.length - 1)];
+    }
+
+    void hintAt(Slot<T> slot) {
+        int cell = hintCell();
+        if (hints[cell] != slot.index) {
+            hints[cell] = slot.index;
+        }
+    }
+
+    /** Sends every thread back to the stack, so that old hints do not keep more items warm than the load needs. */
+    void forgetHints() {
+        Arrays.fill(hints, 0);
+    }
+
+    /** Takes an idle slot for the calling thread, as a lease or as a reservation. */
+    @Nullable
+    Slot<T> take(boolean asLease) {
+        int hint = hints[hintCell()];
+        Slot<T> slot = at(hint);
+        if (slot == null || slot.tryTake(asLease) != Slot.NONE) {
+            return slot;
+        }
+        // Whoever takes many items in a row finds them side by side, and spares the stack a pop and a push for each.
+        Slot<T> neighbour = at(hint + 1);
+        slot = neighbour == null ? at(0) : neighbour;
+        if (newestFirst || slot == null || slot.tryTake(asLease) == Slot.NONE) {
+            slot = pop(asLease);
+        }
+        if (slot != null) {
+            hintAt(slot);
+        }
+        return slot;
+    }
+
+    /** Reserves the idle slot that is highest on the stack. */
+    @Nullable
+    Slot<T> reserve() {
+        return pop(false);
+    }
+
+    private @Nullable Slot<T> pop(boolean asLease) {
+        for (long top = stack.get(TOP); (int) top != 0; top = stack.get(TOP)) {
+            Slot<T> slot = at((int) top - 1);
+            if (slot != null && replaceTop(top, slot.below) && slot.unlistAndTake(asLease)) {
+                return slot;
+            }
+        }
+        return null;
+    }
+
+    /** Ends the owner's turn and lets others have the slot. False if the turn is over or the item must be destroyed. */
+    boolean publish(Slot<T> slot, long turn) {
+        long before = slot.tryMakeIdle(turn);
+        if (before == Slot.NONE) {
+            return false;
+        }
+        if (!Slot.isListed(before)) {
+            long top;
+            do {
+                top = stack.get(TOP);
+                slot.below = (int) top;
+            } while (!replaceTop(top, slot.index + 1));
+        }
+        return true;
+    }
+
+    private boolean replaceTop(long top, int entry) {
+        return stack.compareAndSet(TOP, top, (top & -ONE_CHANGE) + ONE_CHANGE + entry);
+    }
+}

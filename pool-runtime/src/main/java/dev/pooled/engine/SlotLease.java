@@ -1,0 +1,54 @@
+package dev.pooled.engine;
+
+import dev.pooled.Lease;
+
+/** A slot and the word with which it was leased. It is immutable, so the compiler can do away with it. */
+public final class SlotLease<T> implements Lease<T> {
+    private final Slot<T> slot;
+    private final long word;
+    // Read from the slot, a get() that raced with release could return the slot's next item.
+    private final T item;
+
+    SlotLease(Slot<T> slot, long word) {
+        this.slot = slot;
+        this.word = word;
+        this.item = slot.item();
+    }
+
+    public boolean isHeld() {
+        return Slot.isSameTurn(slot.word(), word);
+    }
+
+    @Override
+    public T get() {
+        if (!isHeld()) {
+            throw ended();
+        }
+        return item;
+    }
+
+    /** The error for use after release. */
+    public IllegalStateException ended() {
+        return slot.lender.leaseEnded();
+    }
+
+    /** Retires the item at release, unless its factory says that it is reusable after this failure. */
+    public void workFailed(Throwable failure) {
+        slot.lender.workFailed(slot, word, failure);
+    }
+
+    @Override
+    public void release() {
+        slot.lender.release(slot, word);
+    }
+
+    @Override
+    public void invalidate() {
+        slot.lender.invalidate(slot, word);
+    }
+
+    @Override
+    public void close() {
+        release();
+    }
+}
