@@ -21,6 +21,7 @@ final class PoolThreads {
     }
 
     /** Returns null if the system has no thread to give. */
+    @SuppressWarnings("ThreadPriorityCheck") // It would otherwise inherit a caller's.
     @Nullable
     Thread start(String job, Runnable body) {
         try {
