@@ -4,15 +4,21 @@ import dev.pooled.engine.Blueprint;
 import dev.pooled.engine.Clock;
 import dev.pooled.engine.PoolEngine;
 import dev.pooled.option.Option;
+import dev.pooled.option.OptionKeys;
 import dev.pooled.option.OptionText;
+import dev.pooled.option.Setting;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Properties;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +33,9 @@ public class PoolBuilder<T> {
 
     private final ItemFactory<T> factory;
     private final String itemName;
-    private final Map<Option, Object> values = new EnumMap<>(Option.class);
+    /** In the order made. They are read in {@link #build}, because a later name decides which keys are this pool's. */
+    private final List<Supplier<Map<Option, Setting>>> changes = new ArrayList<>();
+
     private final List<PoolListener> listeners = new ArrayList<>();
     private String name = "";
     private @Nullable PreparationStrategy<T> preparation;
@@ -143,10 +151,39 @@ public class PoolBuilder<T> {
         for (Option option : Option.values()) {
             set(option, options.value(option));
         }
-        if (name.isEmpty() && itemName.isEmpty()) {
+        if (isAnonymous()) {
             name = options.name();
         }
         return this;
+    }
+
+    /**
+     * Sets options from keys such as {@code pooled.read-pool.mail-transport.max}: {@code pooled}, the pool's id and the
+     * option. Any letter case works, in kebab, camel or snake case, and so do environment variables such as
+     * {@code POOLED_READ_POOL_MAIL_TRANSPORT_MAX}. Other keys are left alone.
+     *
+     * <p>A hand-built pool needs a {@link #name}. If that comes later, the keys are checked by {@link #build}.
+     *
+     * @throws IllegalArgumentException naming the key, for an unknown option, a bad value or spellings that disagree
+     */
+    public final PoolBuilder<T> configure(Map<String, String> settings) {
+        return read(settings, null);
+    }
+
+    /** Like {@link #configure(Map)}, with this prefix in place of {@code pooled} and the id. It may be empty. */
+    public final PoolBuilder<T> configure(Map<String, String> settings, String prefix) {
+        return read(settings, OptionKeys.under(Objects.requireNonNull(prefix, "prefix")));
+    }
+
+    /** Like {@link #configure(Map)}. The properties' defaults count, and so do numbers, flags and durations. */
+    public final PoolBuilder<T> configure(Properties settings) {
+        return read(inherited(settings), null).read(settings, null);
+    }
+
+    /** Like {@link #configure(Properties)}, with this prefix in place of {@code pooled} and the id. */
+    public final PoolBuilder<T> configure(Properties settings, String prefix) {
+        OptionKeys keys = OptionKeys.under(Objects.requireNonNull(prefix, "prefix"));
+        return read(inherited(settings), keys).read(settings, keys);
     }
 
     /** Checks and prepares items with this strategy, instead of the factory's own. */
@@ -179,10 +216,15 @@ public class PoolBuilder<T> {
     /**
      * Starts the pool. With {@code failFast}, it waits for {@code min} items.
      *
-     * @throws IllegalArgumentException if {@code min} is above {@code max}
+     * @throws IllegalArgumentException if {@code min} is above {@code max}, or configuration cannot be applied
      * @throws PoolException if one of those items cannot be made; the others are destroyed
      */
     public final Pool<T> build() {
+        Map<Option, Setting> settings = new EnumMap<>(Option.class);
+        changes.forEach(change -> settings.putAll(change.get()));
+        Setting.checkBounds(settings);
+        Map<Option, Object> values = new EnumMap<>(Option.class);
+        settings.forEach((option, setting) -> values.put(option, setting.value()));
         PoolOptions options = PoolOptions.defaults().with(name, values);
         return PoolEngine.start(
                 new Blueprint<>(id(), options, factory, preparation, List.copyOf(listeners), asyncExecutor, clock));
@@ -196,7 +238,46 @@ public class PoolBuilder<T> {
     }
 
     private PoolBuilder<T> set(Option option, Object value) {
-        values.put(option, option.check(value));
+        Map<Option, Setting> change = Map.of(option, new Setting(option.check(value), ""));
+        changes.add(() -> change);
         return this;
+    }
+
+    private boolean isAnonymous() {
+        return name.isEmpty() && itemName.isEmpty();
+    }
+
+    private PoolBuilder<T> read(Map<?, ? extends @Nullable Object> settings, @Nullable OptionKeys keys) {
+        Map<String, @Nullable String> copy = new HashMap<>();
+        settings.forEach((key, value) -> copy.put(String.valueOf(key), value == null ? null : value.toString()));
+        Supplier<Map<Option, Setting>> change = () -> (keys == null ? ownKeys() : keys).read(copy);
+        if (keys != null || !isAnonymous()) {
+            var unused = change.get(); // Fails here, where the caller's stack shows which settings are wrong.
+        }
+        changes.add(change);
+        return this;
+    }
+
+    private OptionKeys ownKeys() {
+        if (isAnonymous()) {
+            throw new IllegalArgumentException("configure cannot tell which keys are meant for a pool with no name."
+                    + " Call name(...), or pass a prefix to configure");
+        }
+        return OptionKeys.forPool(id());
+    }
+
+    /** The defaults are a layer of their own, so that overriding one in another spelling is no disagreement. */
+    private static Map<String, @Nullable String> inherited(Properties settings) {
+        // Only propertyNames() shows a default that is not text, and it throws if some key is not text.
+        Iterable<?> keys = settings.keySet().stream().allMatch(String.class::isInstance)
+                ? Collections.list(settings.propertyNames())
+                : settings.stringPropertyNames();
+        Map<String, @Nullable String> inherited = new HashMap<>();
+        for (Object key : keys) {
+            if (!settings.containsKey(key)) {
+                inherited.put((String) key, settings.getProperty((String) key));
+            }
+        }
+        return inherited;
     }
 }

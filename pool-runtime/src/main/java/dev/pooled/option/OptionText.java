@@ -19,10 +19,10 @@ public final class OptionText {
         if (Option.NO_LIMIT.equals(value) || Integer.valueOf(Option.UNLIMITED).equals(value)) {
             return "none";
         }
-        if (value instanceof Duration duration && duration.getNano() == 0) {
-            return duration.getSeconds() + "s";
+        if (value instanceof Duration duration && duration.toNanosPart() == 0) {
+            return duration.toSeconds() + "s";
         }
-        if (value instanceof Duration duration && duration.getNano() % 1_000_000 == 0 && duration.toDays() == 0) {
+        if (value instanceof Duration duration && duration.toNanosPart() % 1_000_000 == 0 && duration.toDays() == 0) {
             return duration.toMillis() + "ms";
         }
         return String.valueOf(value);
@@ -85,6 +85,8 @@ public final class OptionText {
     }
 
     private static String clean(String text) {
-        return text.replaceAll("\\h", " ").strip().toLowerCase(Locale.ROOT);
+        String trimmed = text.replaceAll("\\h", " ").strip();
+        // Properties files and container environment files keep the quotes that a shell would remove.
+        return trimmed.replaceFirst("^([\"'])(.*)\\1$", "$2").strip().toLowerCase(Locale.ROOT);
     }
 }

@@ -1,0 +1,163 @@
+package dev.pooled;
+
+import static dev.pooled.option.OptionText.quote;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.pooled.option.Option;
+import dev.pooled.support.GeneratedPool;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+
+/**
+ * A set of pools that can be looked up by name and closed together. It is an ordinary object, safe for any thread.
+ *
+ * <p>A failed look-up is an {@link IllegalArgumentException} that lists the pools there are.
+ */
+public final class PoolRegistry implements AutoCloseable {
+    private final Map<String, Entry> entries = new LinkedHashMap<>();
+    private boolean closed;
+
+    /** Makes an empty registry. */
+    public PoolRegistry() {}
+
+    /**
+     * Adds a pool and returns it. A generated pool knows its item type. A hand-built one counts as a pool of
+     * {@code Object}, so prefer {@link #register(Pool, Class)} for it.
+     *
+     * @throws IllegalArgumentException if an open pool with the same id is here; the new pool is left open
+     * @throws IllegalStateException if the registry is closed
+     */
+    public <P extends Pool<?>> P register(P pool) {
+        add(new Entry(pool, pool instanceof GeneratedPool<?> generated ? generated.itemType() : Object.class));
+        return pool;
+    }
+
+    /** Like {@link #register(Pool)}, for a pool from {@link Pool#builder}. */
+    public <T> Pool<T> register(Pool<T> pool, Class<? super T> itemType) {
+        add(new Entry(pool, Objects.requireNonNull(itemType, "itemType")));
+        return pool;
+    }
+
+    private synchronized void add(Entry entry) {
+        String id = entry.pool.id();
+        if (closed) {
+            throw new IllegalStateException("Cannot register pool " + id + ": the registry is closed");
+        }
+        Entry other = entries.get(id);
+        if (other != null && !other.pool.isClosed()) {
+            throw new IllegalArgumentException("A pool with the id " + id
+                    + " is already registered. Set name, in @Pooled or on the builder, to tell the two apart");
+        }
+        entries.put(id, entry);
+    }
+
+    /**
+     * Finds a pool of this item type, or else of a subtype.
+     *
+     * @param name the pool's name ({@code ReadPool}; empty for an unnamed pool), its id
+     *     ({@code ReadPool.MailTransport}) or its key ({@code ReadPool.MailTransport.pool})
+     */
+    public <T> Pool<T> get(String name, Class<T> itemType) {
+        List<Entry> all = snapshot();
+        return only(all.stream().filter(entry -> entry.answersTo(name)).toList(), itemType, " named " + quote(name));
+    }
+
+    /** Finds the only pool of this item type, or else of a subtype. */
+    public <T> Pool<T> get(Class<T> itemType) {
+        return only(snapshot(), itemType, "");
+    }
+
+    @SuppressWarnings("unchecked") // The item type is checked, and a pool only ever hands items out.
+    private <T> Pool<T> only(List<Entry> named, Class<T> itemType, String description) {
+        List<Entry> found =
+                named.stream().filter(entry -> entry.itemType == itemType).toList();
+        if (found.isEmpty()) {
+            found = named.stream()
+                    .filter(entry -> itemType.isAssignableFrom(entry.itemType))
+                    .toList();
+        }
+        if (found.size() == 1) {
+            return (Pool<T>) found.get(0).pool;
+        }
+        String wanted = " of " + itemType.getTypeName() + description;
+        throw new IllegalArgumentException(
+                found.isEmpty()
+                        ? "There is no pool" + wanted + ". The pools are " + snapshot()
+                        : "There are several pools" + wanted + ". Ask for one by its id: " + found);
+    }
+
+    /** Returns all pools, in the order of registration. */
+    public List<Pool<?>> pools() {
+        return snapshot().stream().<Pool<?>>map(entry -> entry.pool).toList();
+    }
+
+    private synchronized List<Entry> snapshot() {
+        return List.copyOf(entries.values());
+    }
+
+    /** Closes all pools at once. Their {@code closeTimeout}s run side by side, so it returns by the longest. */
+    @Override
+    public void close() {
+        closeAll(pool -> pool.options().closeTimeout());
+    }
+
+    /** Closes all pools at once and returns by the timeout. Items released later are still destroyed. */
+    public void close(Duration timeout) {
+        Option.CLOSE_TIMEOUT.check(timeout);
+        closeAll(pool -> timeout);
+    }
+
+    private void closeAll(Function<Pool<?>, Duration> timeouts) {
+        long start = System.nanoTime();
+        synchronized (this) {
+            closed = true;
+        }
+        List<Pool<?>> pools = pools();
+        List<CompletableFuture<Void>> closing = new ArrayList<>();
+        pools.forEach(pool -> closing.add(pool.closeAsync()));
+        for (int i = 0; i < pools.size(); i++) {
+            long timeout = NANOSECONDS.convert(timeouts.apply(pools.get(i)));
+            try {
+                closing.get(i).get(timeout - (System.nanoTime() - start), NANOSECONDS);
+            } catch (InterruptedException interrupted) {
+                Thread.currentThread().interrupt();
+                return;
+            } catch (ExecutionException | TimeoutException unfinished) {
+                System.getLogger(PoolRegistry.class.getName())
+                        .log(System.Logger.Level.WARNING, "Pool " + pools.get(i).id() + " closed with items left");
+            }
+        }
+    }
+
+    private static final class Entry {
+        final Pool<?> pool;
+        final Class<?> itemType;
+
+        Entry(Pool<?> pool, Class<?> itemType) {
+            this.pool = pool;
+            this.itemType = itemType;
+        }
+
+        boolean answersTo(String name) {
+            String id = pool.id();
+            // A hand-built pool's id is its name alone, yet its key has the same form as a generated pool's.
+            return name.equals(pool.options().name())
+                    || name.equals(id)
+                    || name.equals(id + ".pool")
+                    || name.equals(pool.options().name() + "." + itemType.getSimpleName() + ".pool");
+        }
+
+        @Override
+        public String toString() {
+            return pool.id() + " (" + itemType.getTypeName() + ")";
+        }
+    }
+}
