@@ -83,21 +83,18 @@ final class Events {
         pool.lock.defer(Errand.of(() -> pool.workers.deliveries.execute(report)));
     }
 
-    void leaseGrantedAtOnce() {
-        leaseGranted(Duration.ZERO);
-    }
-
     void leaseGranted(long waitingSince) {
-        if (listeners.length > 0) {
-            leaseGranted(Duration.ofNanos(pool.time.now() - waitingSince));
+        if (listeners.length > 0 || FlightRecording.isOn()) {
+            Duration waited = Duration.ofNanos(pool.time.now() - waitingSince);
+            tellAll(listener -> listener.leaseGranted(id, waited));
         }
     }
 
-    private void leaseGranted(Duration waited) {
+    void leaseGrantedAtOnce() {
         // Spelled out, so that the fast path allocates no lambda.
         for (PoolListener listener : listeners) {
             try {
-                listener.leaseGranted(id, waited);
+                listener.leaseGranted(id, Duration.ZERO);
             } catch (Throwable failure) {
                 listenerFailed(failure);
             }
@@ -158,6 +155,9 @@ final class Events {
     private void tellAll(Consumer<PoolListener> event) {
         for (PoolListener listener : listeners) {
             tell(listener, event);
+        }
+        if (FlightRecording.isOn()) {
+            tell(FlightRecording.LISTENER, event);
         }
     }
 
