@@ -1,0 +1,217 @@
+package dev.pooled.opentelemetry;
+
+import static io.opentelemetry.api.common.AttributeKey.stringKey;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.pooled.ItemPreparationException;
+import dev.pooled.Lease;
+import dev.pooled.LeaseTimeoutException;
+import dev.pooled.Pool;
+import dev.pooled.PoolBuilder;
+import dev.pooled.PreparationStrategy;
+import dev.pooled.metrics.Metric;
+import io.opentelemetry.api.OpenTelemetry;
+import io.opentelemetry.sdk.OpenTelemetrySdk;
+import io.opentelemetry.sdk.metrics.SdkMeterProvider;
+import io.opentelemetry.sdk.metrics.data.DoublePointData;
+import io.opentelemetry.sdk.metrics.data.HistogramPointData;
+import io.opentelemetry.sdk.metrics.data.LongPointData;
+import io.opentelemetry.sdk.metrics.data.MetricData;
+import io.opentelemetry.sdk.metrics.data.MetricDataType;
+import io.opentelemetry.sdk.metrics.data.PointData;
+import io.opentelemetry.sdk.testing.exporter.InMemoryMetricReader;
+import java.io.IOException;
+import java.lang.ref.WeakReference;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class OpenTelemetryPoolMetricsTest {
+    private final InMemoryMetricReader cumulative = InMemoryMetricReader.create();
+    private final InMemoryMetricReader delta = InMemoryMetricReader.createDelta();
+
+    @AutoClose
+    private final OpenTelemetrySdk openTelemetry = OpenTelemetrySdk.builder()
+            .setMeterProvider(SdkMeterProvider.builder()
+                    .registerMetricReader(cumulative)
+                    .registerMetricReader(delta)
+                    .build())
+            .build();
+
+    @Test
+    void countersAndGaugesExistFromTheMomentOfBinding() {
+        try (Pool<Object> pool = bound(Pool.builder(Object::new).max(7))) {
+            assertThat(cumulative.collectAllMetrics())
+                    .map(MetricData::getName)
+                    .containsExactlyInAnyOrderElementsOf(Stream.of(Metric.values())
+                            .filter(metric -> metric.kind() != Metric.Kind.HISTOGRAM)
+                            .map(metric -> "pool." + metric.key())
+                            .toList());
+            assertThat(collect(cumulative))
+                    .containsEntry("pool.max", (double) pool.options().max())
+                    .containsEntry("pool.utilization_rate", 0.0);
+        }
+    }
+
+    @Test
+    void numbersEqualTheTestsOwnAtRest() {
+        AtomicBoolean loginFails = new AtomicBoolean(true);
+        PreparationStrategy<AtomicBoolean> login = new PreparationStrategy<>() {
+            @Override
+            public boolean isReady(AtomicBoolean item) {
+                return item.get();
+            }
+
+            @Override
+            public void prepare(AtomicBoolean item) throws IOException {
+                if (loginFails.getAndSet(false)) {
+                    throw new IOException("wrong password");
+                }
+                item.set(true);
+            }
+        };
+        try (Pool<AtomicBoolean> pool =
+                bound(Pool.builder(AtomicBoolean::new).preparation(login).max(1))) {
+            assertThatThrownBy(pool::lease).isInstanceOf(ItemPreparationException.class);
+            Lease<AtomicBoolean> held = pool.lease();
+            assertThatThrownBy(() -> pool.lease(Duration.ZERO)).isInstanceOf(LeaseTimeoutException.class);
+            CompletableFuture<Lease<AtomicBoolean>> waiter = pool.leaseAsync();
+
+            await().untilAsserted(() -> assertThat(collect(cumulative))
+                    .containsEntry("pool.lease_exception ItemPreparationException", 1.0)
+                    .containsEntry("pool.lease_exception LeaseTimeoutException", 1.0)
+                    .containsEntry("pool.preparation_exception IOException", 1.0)
+                    .containsEntry("pool.destroyed_items not_ready", 1.0)
+                    .containsEntry("pool.created_items", 2.0)
+                    .containsEntry("pool.item_creation_time", 2.0)
+                    .containsEntry("pool.item_preparation_time", 1.0)
+                    .containsEntry("pool.lease_wait_time", 1.0)
+                    .containsEntry("pool.items_allocated", 1.0)
+                    .containsEntry("pool.items_available", 0.0)
+                    .containsEntry("pool.active_leases", 1.0)
+                    .containsEntry("pool.queued_leases", 1.0)
+                    .containsEntry("pool.utilization_rate", 1.0));
+            waiter.cancel(false);
+            held.release();
+        }
+    }
+
+    @Test
+    void waitsAreInSecondsWithBucketsThatSuitThem() {
+        try (Pool<Object> pool = Pool.builder(Object::new).min(1).build()) {
+            OpenTelemetryExport export = new OpenTelemetryExport(pool, openTelemetry.getMeter("test"));
+            export.start();
+            pool.lease().release();
+            export.leaseGranted(pool.id(), Duration.ofMillis(750));
+
+            MetricData waits = cumulative.collectAllMetrics().stream()
+                    .filter(metric -> metric.getName().equals("pool.lease_wait_time"))
+                    .findFirst()
+                    .orElseThrow();
+            assertThat(waits.getUnit()).isEqualTo("s");
+            assertThat(waits.getHistogramData().getPoints()).singleElement().satisfies(point -> {
+                assertThat(point.getSum()).isEqualTo(0.75);
+                assertThat(point.getBoundaries()).startsWith(0.0001, 0.001).endsWith(10.0, 30.0);
+                assertThat(point.getCounts().get(0)).isEqualTo(1);
+                assertThat(point.getCounts().get(point.getBoundaries().indexOf(1.0)))
+                        .isEqualTo(1);
+            });
+        }
+    }
+
+    @Test
+    void gaugesEndWithThePoolAndNoCountIsLost() {
+        bound(Pool.builder(Object::new).min(3)).close();
+
+        assertThat(cumulative.collectAllMetrics()).noneMatch(metric -> metric.getType() == MetricDataType.DOUBLE_GAUGE);
+        assertThat(collect(delta)).containsEntry("pool.created_items", 3.0);
+        assertThat(delta.collectAllMetrics()).isEmpty();
+    }
+
+    @Test
+    void aReplacementTakesOverTheGaugesAndNoCounterFalls() {
+        Pool<Object> old = bound(Pool.builder(Object::new).min(5));
+        assertThat(collect(delta)).containsEntry("pool.created_items", 5.0);
+
+        try (Pool<Object> replacement = bound(Pool.builder(Object::new).min(2))) {
+            assertThat(collect(cumulative)).containsEntry("pool.items_allocated", 2.0);
+            old.close();
+            replacement.lease().release();
+
+            assertThat(collect(delta)).containsEntry("pool.created_items", 2.0);
+            assertThat(collect(cumulative))
+                    .containsEntry("pool.items_allocated", 2.0)
+                    .containsEntry("pool.created_items", 7.0)
+                    .containsEntry("pool.lease_wait_time", 1.0);
+        }
+    }
+
+    @Test
+    void bindingTwiceCountsOnce() {
+        try (Pool<Object> pool = bound(Pool.builder(Object::new).min(1))) {
+            new OpenTelemetryPoolMetrics(pool).bindTo(openTelemetry);
+            pool.lease().release();
+
+            assertThat(collect(cumulative))
+                    .containsEntry("pool.lease_wait_time", 1.0)
+                    .containsEntry("pool.created_items", 1.0);
+        }
+    }
+
+    @Test
+    void gaugesSurviveGarbageCollectionWhenOnlyTheSdkIsKept() {
+        WeakReference<Pool<Object>> pool =
+                new WeakReference<>(bound(Pool.builder(Object::new).min(2)));
+        System.gc();
+
+        assertThat(collect(cumulative)).containsEntry("pool.items_allocated", 2.0);
+        pool.get().close();
+    }
+
+    @Test
+    void thePoolWorksWithoutAnSdk() {
+        try (Pool<Object> pool = Pool.builder(Object::new).build()) {
+            new OpenTelemetryPoolMetrics(pool).bindTo(OpenTelemetry.noop());
+            pool.lease().release();
+
+            assertThat(pool.stats().totalLeases()).isEqualTo(1);
+        }
+    }
+
+    private <T> Pool<T> bound(PoolBuilder<T> builder) {
+        Pool<T> pool = builder.name("mail").build();
+        new OpenTelemetryPoolMetrics(pool).bindTo(openTelemetry);
+        return pool;
+    }
+
+    /** Returns each point by its metric's name and its exception or reason. A histogram gives its count. */
+    private static Map<String, Double> collect(InMemoryMetricReader reader) {
+        Map<String, Double> values = new TreeMap<>();
+        for (MetricData metric : reader.collectAllMetrics()) {
+            for (PointData point : metric.getData().getPoints()) {
+                assertThat(point.getAttributes().get(stringKey("pool"))).isEqualTo("mail");
+                StringBuilder series = new StringBuilder(metric.getName());
+                point.getAttributes().toBuilder()
+                        .remove(stringKey("pool"))
+                        .build()
+                        .forEach((key, value) -> series.append(' ').append(value));
+                values.put(series.toString(), value(point));
+            }
+        }
+        return values;
+    }
+
+    private static double value(PointData point) {
+        if (point instanceof HistogramPointData histogram) {
+            return (double) histogram.getCount();
+        }
+        return point instanceof LongPointData count ? (double) count.getValue() : ((DoublePointData) point).getValue();
+    }
+}

@@ -1,0 +1,155 @@
+package dev.pooled.jmx;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.pooled.Lease;
+import dev.pooled.Pool;
+import dev.pooled.PoolStats;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.reflect.RecordComponent;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import javax.management.JMException;
+import javax.management.JMX;
+import javax.management.MBeanParameterInfo;
+import javax.management.MBeanServer;
+import javax.management.ObjectName;
+import javax.management.timer.Timer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PoolJmxTest {
+    private final MBeanServer server = ManagementFactory.getPlatformMBeanServer();
+
+    @Test
+    void aPoolIsRegisteredOnlyOnRequestAndUntilItCloses() throws JMException {
+        try (Pool<Object> pool = Pool.builder(Object::new).name("mail").build()) {
+            assertThat(names()).isEmpty();
+            PoolJmx.register(pool);
+            PoolJmx.register(pool);
+            assertThat(names()).containsExactly(mail());
+        }
+        assertThat(names()).isEmpty();
+    }
+
+    @Test
+    void everyStatIsAnAttribute() throws Exception {
+        try (Pool<Object> pool = registered("mail", 5)) {
+            pool.lease().release();
+            Lease<Object> held = pool.lease();
+            PoolStats stats = pool.stats();
+
+            for (RecordComponent stat : PoolStats.class.getRecordComponents()) {
+                String attribute = Character.toUpperCase(stat.getName().charAt(0))
+                        + stat.getName().substring(1);
+                assertThat(server.getAttribute(mail(), attribute))
+                        .as(attribute)
+                        .isEqualTo(
+                                stat.getType().isPrimitive()
+                                        ? stat.getAccessor().invoke(stats)
+                                        : "");
+            }
+            assertThat(bean().getUtilization()).isEqualTo(0.2);
+            held.release();
+        }
+    }
+
+    @Test
+    void resizesAndClears() throws JMException {
+        try (Pool<Object> pool = registered("mail", 2)) {
+            bean().clear();
+            assertThat(pool.stats().totalDestroyed()).isEqualTo(2);
+
+            bean().resize(1, 9);
+            assertThat(bean().getMin()).isEqualTo(1);
+            assertThat(bean().getMax()).isEqualTo(9);
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> bean().resize(5, 2))
+                    .withMessageContaining("min");
+            assertThat(server.getMBeanInfo(mail()).getOperations())
+                    .flatExtracting(operation -> List.of(operation.getSignature()))
+                    .map(MBeanParameterInfo::getName)
+                    .containsExactly("min", "max");
+        }
+    }
+
+    @Test
+    void aConsoleGetsAFailureAsTextInAJdkException() throws JMException {
+        AtomicBoolean down = new AtomicBoolean();
+        try (Pool<Object> pool = Pool.builder(() -> {
+                    if (down.get()) {
+                        throw new IOException("no route");
+                    }
+                    return new Object();
+                })
+                .name("mail")
+                .min(1)
+                .build()) {
+            PoolJmx.register(pool);
+            down.set(true);
+
+            assertThatIllegalStateException()
+                    .isThrownBy(bean()::clear)
+                    .withMessageContaining("no route")
+                    .withNoCause();
+            assertThat(bean().getCreationFailure()).contains("no route");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Read.Mail", "a,type=Other", "host:25", "*", "why?", "é 池"})
+    void anIdStaysOneValueOfTheName(String id) throws JMException {
+        try (Pool<Object> pool = registered(id, 0)) {
+            assertThat(names()).singleElement().satisfies(name -> {
+                assertThat(name.getKeyPropertyList())
+                        .containsOnlyKeys("type", "name")
+                        .containsEntry("type", "Pool");
+                assertThat(ObjectName.unquote(name.getKeyProperty("name"))).isEqualTo(pool.id());
+            });
+        }
+    }
+
+    @Test
+    void aReplacementKeepsTheNameWhenTheOldPoolClosesLater() throws JMException {
+        Pool<Object> old = registered("mail", 1);
+        try (Pool<Object> replacement = registered("mail", 2)) {
+            old.close();
+            assertThat(bean().getAllocated()).isEqualTo(replacement.options().min());
+        }
+    }
+
+    @Test
+    void aBeanThatIsNotOursIsLeftAlone() throws JMException {
+        server.registerMBean(new Timer(), mail());
+        try (Pool<Object> pool = Pool.builder(Object::new).name("mail").build()) {
+            assertThatIllegalStateException()
+                    .isThrownBy(() -> PoolJmx.register(pool))
+                    .withMessageContaining("name=\"mail\"");
+        }
+        assertThat(server.isInstanceOf(mail(), Timer.class.getName())).isTrue();
+        server.unregisterMBean(mail());
+    }
+
+    private static Pool<Object> registered(String name, int min) {
+        Pool<Object> pool = Pool.builder(Object::new).name(name).min(min).build();
+        PoolJmx.register(pool);
+        return pool;
+    }
+
+    private static ObjectName mail() throws JMException {
+        return new ObjectName("dev.pooled:type=Pool,name=\"mail\"");
+    }
+
+    private PoolMXBean bean() throws JMException {
+        return JMX.newMXBeanProxy(server, mail(), PoolMXBean.class);
+    }
+
+    private Set<ObjectName> names() throws JMException {
+        return server.queryNames(new ObjectName("dev.pooled:*"), null);
+    }
+}
