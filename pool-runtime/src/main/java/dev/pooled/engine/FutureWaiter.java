@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FutureWaiter<T, R> extends Waiter<T> implements Runnable {
     private static final VarHandle VERDICT = Handles.of(MethodHandles.lookup(), "verdict", Runnable.class);
+    @SuppressWarnings("UnnecessaryLambda") // A verdict that leaves nothing to carry out.
     private static final Runnable ABANDONED = () -> {};
 
     private final LeaseFuture<R> future = new LeaseFuture<>(this);

@@ -5,6 +5,7 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** The hooks that are queued or running, their roles and their timeouts. Guarded by the pool's lock. */
+@SuppressWarnings("EnumOrdinal") // A private tally that every settle reads.
 final class Hooks<T> {
     private final PoolEngine<T> pool;
     private final int[] counts = new int[Role.values().length];

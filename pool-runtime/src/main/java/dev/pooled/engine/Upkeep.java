@@ -116,7 +116,7 @@ final class Upkeep<T> {
                 oldest = Math.max(oldest, now - slot.sampledSince);
             }
         }
-        nextSample = now + Time.MILLISECOND + pool.slots.all().size() * 5 * Time.MICROSECOND;
+        nextSample = now + Time.MILLISECOND + pool.slots.all().size() * 5L * Time.MICROSECOND;
         return oldest;
     }
 }
