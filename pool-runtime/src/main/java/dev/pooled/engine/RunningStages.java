@@ -1,5 +1,6 @@
 package dev.pooled.engine;
 
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -19,6 +20,21 @@ public final class RunningStages {
     public void add(CompletionStage<?> stage) {
         holds.incrementAndGet();
         Stages.whenDone(stage, (result, failure) -> drop(failure));
+    }
+
+    /** Like {@link #add}, but returns a future that ends as the stage does, after its hold on the item is gone. */
+    public <R extends @Nullable Object> CompletableFuture<R> relay(CompletionStage<R> stage) {
+        CompletableFuture<R> relayed = new CompletableFuture<>();
+        holds.incrementAndGet();
+        Stages.whenDone(stage, (result, failure) -> {
+            drop(failure);
+            if (failure == null) {
+                relayed.complete(result);
+            } else {
+                relayed.completeExceptionally(failure);
+            }
+        });
+        return relayed;
     }
 
     public boolean isClosed() {

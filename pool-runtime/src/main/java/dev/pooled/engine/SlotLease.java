@@ -37,6 +37,11 @@ public final class SlotLease<T> implements Lease<T> {
         slot.lender.workFailed(slot, word, failure);
     }
 
+    /** Retires the item at release, whatever its factory says. */
+    public void retire() {
+        slot.markFailed(word);
+    }
+
     @Override
     public void release() {
         slot.lender.release(slot, word);

@@ -2,6 +2,7 @@ package dev.pooled.support;
 
 import dev.pooled.engine.RunningStages;
 import dev.pooled.engine.SlotLease;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -47,11 +48,36 @@ public final class ClientLease<T> implements AutoCloseable {
         lease.workFailed(failure);
     }
 
+    /** Retires the item at release, because a call such as {@code shutdown} leaves it unfit for another holder. */
+    public void retire() {
+        lease.retire();
+    }
+
+    /** Returns the result, or the client or facade if the result is the item. The caller has checked the types. */
+    @SuppressWarnings({"unchecked", "ReferenceEquality"})
+    public <R extends @Nullable Object> R standIn(R result, T item, Object standIn) {
+        return result == item ? (R) standIn : result;
+    }
+
+    /** Returns the item's own text, or once closed a text that says so. */
+    public String describeItem(String clientName) {
+        return isClosed() ? clientName + " (closed)" : lease.get().toString();
+    }
+
     /** Keeps the item until the stage ends, and counts the stage's failure as failed work. Null is ignored. */
     public void holdUntil(@Nullable CompletionStage<?> stage) {
         if (stage != null) {
             runningStages().add(stage);
         }
+    }
+
+    /**
+     * Like {@link #holdUntil}, but returns a future that ends only after the release. A continuation on the item's own
+     * stage would run first, and could wait for the very item that it holds up. Null gives null.
+     */
+    @SuppressWarnings("NullAway") // Null passes through, whatever the item's method promises.
+    public <R extends @Nullable Object> CompletableFuture<R> relay(@Nullable CompletionStage<R> stage) {
+        return stage == null ? null : runningStages().relay(stage);
     }
 
     private synchronized RunningStages runningStages() {
