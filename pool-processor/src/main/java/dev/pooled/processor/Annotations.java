@@ -1,0 +1,82 @@
+package dev.pooled.processor;
+
+import com.palantir.javapoet.AnnotationSpec;
+import com.palantir.javapoet.CodeBlock;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import javax.lang.model.AnnotatedConstruct;
+import javax.lang.model.element.AnnotationMirror;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.TypeKind;
+
+/**
+ * The annotations of generated code. Only nullness and deprecation are carried over from the item, so that no
+ * framework schedules, validates or wraps a client's method as well as the item's.
+ */
+final class Annotations {
+    private static final Set<String> NULLNESS =
+            Set.of("Nullable", "CheckForNull", "PolyNull", "NonNull", "Nonnull", "NotNull");
+
+    private Annotations() {}
+
+    static String nameOf(AnnotationMirror mirror) {
+        return ((TypeElement) mirror.getAnnotationType().asElement())
+                .getQualifiedName()
+                .toString();
+    }
+
+    static boolean has(AnnotatedConstruct annotated, String name) {
+        return annotated.getAnnotationMirrors().stream()
+                .anyMatch(mirror -> nameOf(mirror).equals(name));
+    }
+
+    /** Returns the nullness annotations that generated code can repeat. */
+    static List<AnnotationSpec> nullness(AnnotatedConstruct annotated, Context context) {
+        List<AnnotationSpec> found = new ArrayList<>();
+        for (AnnotationMirror mirror : annotated.getAnnotationMirrors()) {
+            TypeElement type = (TypeElement) mirror.getAnnotationType().asElement();
+            String name = nameOf(mirror);
+            if (NULLNESS.contains(type.getSimpleName().toString())
+                    // These two generate or enforce checks instead of stating a contract.
+                    && !name.contains(".validation.constraints.")
+                    && !name.startsWith("lombok.")
+                    && mirror.getAnnotationType().getKind() == TypeKind.DECLARED
+                    && context.find(name) != null
+                    && context.canSee(type)) {
+                found.add(AnnotationSpec.get(mirror));
+            }
+        }
+        return found;
+    }
+
+    /** Returns the {@code @Deprecated} of the first of these that is deprecated, or nothing. */
+    static List<AnnotationSpec> deprecation(Collection<? extends Element> candidates, Context context) {
+        for (Element element : candidates) {
+            if (context.elements().isDeprecated(element)) {
+                return List.of(element.getAnnotationMirrors().stream()
+                        .filter(mirror -> nameOf(mirror).equals(Deprecated.class.getName()))
+                        .map(AnnotationSpec::get)
+                        .findFirst()
+                        .orElseGet(
+                                () -> AnnotationSpec.builder(Deprecated.class).build()));
+            }
+        }
+        return List.of();
+    }
+
+    /** Returns a {@code @SuppressWarnings} for these, or nothing if there are none. */
+    static List<AnnotationSpec> suppressing(Collection<String> warnings) {
+        if (warnings.isEmpty()) {
+            return List.of();
+        }
+        CodeBlock names = new TreeSet<>(warnings)
+                .stream().map(warning -> CodeBlock.of("$S", warning)).collect(CodeBlock.joining(", "));
+        return List.of(AnnotationSpec.builder(SuppressWarnings.class)
+                .addMember("value", warnings.size() == 1 ? names : CodeBlock.of("{$L}", names))
+                .build());
+    }
+}

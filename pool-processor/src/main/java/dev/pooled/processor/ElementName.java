@@ -1,0 +1,22 @@
+package dev.pooled.processor;
+
+import javax.lang.model.element.ModuleElement;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.util.Elements;
+import org.jspecify.annotations.Nullable;
+
+/** A class by name, since an element is good for one round only. The module is null where the compiler has none. */
+record ElementName(@Nullable String module, String name) {
+    static ElementName of(TypeElement type, Elements elements) {
+        ModuleElement module = elements.getModuleOf(type);
+        return new ElementName(
+                module == null ? null : module.getQualifiedName().toString(),
+                type.getQualifiedName().toString());
+    }
+
+    @Nullable
+    TypeElement find(Elements elements) {
+        ModuleElement from = module == null ? null : elements.getModuleElement(module);
+        return from == null ? elements.getTypeElement(name) : elements.getTypeElement(from, name);
+    }
+}

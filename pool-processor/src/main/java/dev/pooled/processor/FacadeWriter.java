@@ -1,0 +1,46 @@
+package dev.pooled.processor;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.FieldSpec;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.TypeSpec;
+import java.util.HashSet;
+import java.util.Set;
+import javax.lang.model.element.Modifier;
+
+/** Adds {@code facade()} to a pool, and the inner class behind it. */
+final class FacadeWriter {
+    private FacadeWriter() {}
+
+    static void addTo(TypeSpec.Builder poolType, PoolModel pool, Surface surface) {
+        ClassName name = pool.poolClass().nestedClass("LeasingFacade");
+        TypeSpec.Builder facade = TypeSpec.classBuilder(name)
+                .addModifiers(Modifier.PRIVATE, Modifier.FINAL)
+                .addSuperinterface(surface.type())
+                .alwaysQualify(surface.hiddenNames().toArray(String[]::new));
+        Set<String> suppressed = new HashSet<>(pool.warnings());
+        suppressed.addAll(surface.warnings());
+        for (ForwardedMethod method : surface.methods()) {
+            facade.addMethod(new Forwarder(method, surface, suppressed).onOwnLease(pool.poolClass()));
+        }
+        if (surface.declaresClose()) {
+            facade.addMethod(MethodSpec.methodBuilder("close")
+                    .addAnnotation(Override.class)
+                    .addModifiers(Modifier.PUBLIC)
+                    .addComment("The facade holds nothing between calls, and the pool closes its items.")
+                    .build());
+        }
+        poolType.addType(facade.build())
+                .addField(FieldSpec.builder(surface.type(), "facade", Modifier.PRIVATE, Modifier.FINAL)
+                        .initializer("new $T()", name)
+                        .build())
+                .addMethod(MethodSpec.methodBuilder("facade")
+                        .addJavadoc("Returns a thread-safe view that leases an item for each call.\n\n"
+                                + "<p>Every call blocks until it has an item, even one that returns a stage.\n"
+                                + "To wait without blocking, use {@link #callAsync}.\n")
+                        .addModifiers(Modifier.PUBLIC)
+                        .returns(surface.type())
+                        .addStatement("return facade")
+                        .build());
+    }
+}

@@ -1,0 +1,113 @@
+package dev.pooled.processor;
+
+import com.google.auto.service.AutoService;
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.JavaFile;
+import com.palantir.javapoet.TypeSpec;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javax.annotation.processing.AbstractProcessor;
+import javax.annotation.processing.FilerException;
+import javax.annotation.processing.Processor;
+import javax.annotation.processing.RoundEnvironment;
+import javax.lang.model.SourceVersion;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.util.ElementFilter;
+import javax.lang.model.util.Elements;
+
+/**
+ * Generates a pool and a client for each {@code @Pooled}. Compilers find it through the service loader.
+ *
+ * <p>A pool is written in the first round in which it is valid. One that is not is read again in every round, because
+ * another processor may yet supply what it lacks, and its errors are reported in the last.
+ */
+@AutoService(Processor.class)
+public final class PooledProcessor extends AbstractProcessor {
+    /** The annotated classes that have a pool to go, each with the positions of its pools that are done. */
+    private final Map<ElementName, Set<Integer>> pending = new LinkedHashMap<>();
+
+    /** Keeps a fault that several pools of one class share from being reported for each. */
+    private final Set<String> printed = new HashSet<>();
+
+    /** Called by the service loader. */
+    public PooledProcessor() {}
+
+    @Override
+    public Set<String> getSupportedAnnotationTypes() {
+        // Claiming our marker too keeps -Xlint:processing quiet about generated code.
+        return Set.of(Api.POOLED, Api.POOLED_LIST, Api.GENERATED.canonicalName());
+    }
+
+    @Override
+    public SourceVersion getSupportedSourceVersion() {
+        return SourceVersion.latestSupported();
+    }
+
+    @Override
+    public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
+        Elements elements = processingEnv.getElementUtils();
+        Set<ElementName> seenBefore = Set.copyOf(pending.keySet());
+        for (TypeElement annotation : annotations) {
+            if (!annotation.getQualifiedName().contentEquals(Api.GENERATED.canonicalName())) {
+                for (TypeElement origin : ElementFilter.typesIn(round.getElementsAnnotatedWith(annotation))) {
+                    pending.putIfAbsent(ElementName.of(origin, elements), new HashSet<>());
+                }
+            }
+        }
+        pending.entrySet().removeIf(entry -> {
+            TypeElement origin = entry.getKey().find(elements);
+            return origin == null || generate(origin, entry.getValue(), !seenBefore.contains(entry.getKey()), round);
+        });
+        return true;
+    }
+
+    /** Returns whether all of this class's pools are done. */
+    private boolean generate(TypeElement origin, Set<Integer> done, boolean firstSight, RoundEnvironment round) {
+        PoolReader reader = new PoolReader(new Context(processingEnv, origin));
+        List<Site> sites = Site.allOn(origin);
+        for (int position = 0; position < sites.size(); position++) {
+            if (done.contains(position)) {
+                continue;
+            }
+            Site site = sites.get(position);
+            PoolModel pool = reader.read(site);
+            boolean ready = pool != null && !(firstSight && pool.awaitsLombok());
+            // A file written in the last round draws a warning, which is noise in a build that has failed.
+            if (pool != null && ready && !(round.processingOver() && round.errorRaised())) {
+                write(pool, site);
+            }
+            if (ready || round.processingOver()) {
+                site.printErrors(processingEnv.getMessager(), printed);
+                done.add(position);
+            }
+        }
+        return done.size() == sites.size();
+    }
+
+    private void write(PoolModel pool, Site site) {
+        if (write(ClientWriter.write(pool), pool, site)) {
+            write(PoolWriter.write(pool), pool, site);
+        }
+    }
+
+    private boolean write(TypeSpec.Builder type, PoolModel pool, Site site) {
+        TypeSpec spec = type.addAnnotation(Api.GENERATED)
+                .addOriginatingElement(pool.origin())
+                .build();
+        ClassName name = pool.poolClass().peerClass(spec.name());
+        try {
+            // The imports of java.lang stay, in case the package has a class called Override or String.
+            JavaFile.builder(name.packageName(), spec).indent("    ").build().writeTo(processingEnv.getFiler());
+            return true;
+        } catch (FilerException taken) {
+            site.reportAt("name", Problem.NAME_TAKEN, name.canonicalName());
+        } catch (IOException failure) {
+            site.report(Problem.WRITE_FAILED, name.canonicalName(), String.valueOf(failure.getMessage()));
+        }
+        return false;
+    }
+}

@@ -1,0 +1,30 @@
+package dev.pooled.processor;
+
+import com.palantir.javapoet.TypeName;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The methods that a client or a facade offers.
+ *
+ * @param type the item's type for a client, the interface for a facade
+ * @param implemented whether the generated class implements {@code type}
+ * @param supertypes the qualified names of {@code type} and of all above it
+ * @param methods all but {@code close()} and those of {@code Object}
+ * @param omitted the methods that cannot be offered, each with the reason
+ * @param declaresClose whether {@code type} has a {@code close()}
+ * @param mayOverrideToString false only where the item is known to use the {@code toString} of {@code Object}
+ * @param hiddenNames the member types that the generated class inherits
+ * @param warnings what to suppress on the class
+ */
+record Surface(
+        TypeName type,
+        boolean implemented,
+        Set<String> supertypes,
+        List<ForwardedMethod> methods,
+        Map<String, String> omitted,
+        boolean declaresClose,
+        boolean mayOverrideToString,
+        Set<String> hiddenNames,
+        Set<String> warnings) {}
