@@ -40,6 +40,9 @@ final class PoolReader {
             site.reportOnClass(Problem.RUNTIME_MISSING);
             return null;
         }
+        if (annotation.spring() && context.find(SpringConfigurationWriter.POOL_CONFIGURER.canonicalName()) == null) {
+            site.reportAt("spring", Problem.STARTER_MISSING);
+        }
         TypeMirror item = new ItemFinder(context, site).find(annotation.defaultFactory());
         PoolModel pool = item == null ? null : read(site, annotation, item);
         return site.hasErrors() ? null : pool;

@@ -89,8 +89,10 @@ public final class PooledProcessor extends AbstractProcessor {
     }
 
     private void write(PoolModel pool, Site site) {
-        if (write(ClientWriter.write(pool), pool, site)) {
-            write(PoolWriter.write(pool), pool, site);
+        if (write(ClientWriter.write(pool), pool, site)
+                && write(PoolWriter.write(pool), pool, site)
+                && pool.annotation().spring()) {
+            write(SpringConfigurationWriter.write(pool), pool, site);
         }
     }
 

@@ -6,6 +6,7 @@ import java.util.Locale;
 enum Problem {
     RUNTIME_MISSING("Generated code needs the runtime. Add dev.pooled:pool-runtime as a dependency, and in a named"
             + " module also \"requires dev.pooled;\"."),
+    STARTER_MISSING("spring = true needs the starter. Add dev.pooled:pool-spring-boot-starter as a dependency."),
     NOT_A_FACTORY("%s does not implement ItemFactory. Implement ItemFactory<YourItem>, or set defaultFactory = true if"
             + " this class is the item."),
     RAW_FACTORY("%s implements ItemFactory without a type argument. Name the item type, as in ItemFactory<YourItem>."),
