@@ -24,6 +24,7 @@
     <module>integrations/pool-micrometer</module>
     <module>integrations/pool-opentelemetry</module>
     <module>integrations/pool-spring-boot-starter</module>
+    <module>integrations/pool-spring-boot4-tests</module>
     <module>examples</module>
     <module>benchmarks</module>
   </modules>

@@ -1,0 +1,12 @@
+package dev.pooled.spring;
+
+import java.util.Map;
+
+/** One pool's properties, as Spring Boot bound them. Generated configuration classes implement it. */
+public interface PoolProperties {
+    /** Returns the pool's id. */
+    String poolId();
+
+    /** Returns the text of every option, by its name in the annotation. */
+    Map<String, String> boundOptions();
+}

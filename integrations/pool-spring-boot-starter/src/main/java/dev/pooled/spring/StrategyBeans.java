@@ -1,0 +1,58 @@
+package dev.pooled.spring;
+
+import dev.pooled.ItemFactory;
+import dev.pooled.Pool;
+import dev.pooled.PreparationStrategy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.ResolvableType;
+
+/** The {@link PreparationStrategy} beans that could serve one pool. */
+final class StrategyBeans<T> {
+    private final Class<? extends Pool<T>> poolType;
+    private final List<String> assigned = new ArrayList<>();
+    private final List<String> general = new ArrayList<>();
+
+    StrategyBeans(ConfigurableListableBeanFactory beans, Class<? extends Pool<T>> poolType) {
+        this.poolType = poolType;
+        ResolvableType itemType = ResolvableType.forClass(Pool.class, poolType).getGeneric(0);
+        ResolvableType wanted = ResolvableType.forClassWithGenerics(PreparationStrategy.class, itemType);
+        List<String> fitting = List.of(beans.getBeanNamesForType(wanted));
+        for (String name : beans.getBeanNamesForType(PreparationStrategy.class)) {
+            Prepares prepares = beans.findAnnotationOnBean(name, Prepares.class);
+            if (prepares == null) {
+                // Another pool's factory is that pool's own strategy, and no one else's.
+                if (fitting.contains(name) && !beans.isTypeMatch(name, ItemFactory.class)) {
+                    general.add(name);
+                }
+            } else if (List.of(prepares.value()).contains(poolType)) {
+                if (!fitting.contains(name)) {
+                    throw new PoolSetupException(
+                            "The bean " + name + " cannot prepare the items of " + poolType.getSimpleName(),
+                            "Declare it as " + wanted + ", or correct its @Prepares");
+                }
+                assigned.add(name);
+            }
+        }
+    }
+
+    /** Returns the name of the bean to use: one assigned to the pool, else one that its factory leaves room for. */
+    Optional<String> choose(ItemFactory<T> factory) {
+        List<String> candidates = assigned.isEmpty() && !(factory instanceof PreparationStrategy) ? general : assigned;
+        if (candidates.size() > 1) {
+            String pool = poolType.getSimpleName();
+            throw new PoolSetupException(
+                    "Several PreparationStrategy beans fit " + pool + ": " + candidates,
+                    "Put @Prepares(" + pool + ".class) on exactly one of them");
+        }
+        return candidates.stream().findFirst();
+    }
+
+    @SuppressWarnings("unchecked") // Only beans of the pool's item type are chosen.
+    static <T> PreparationStrategy<T> get(BeanFactory beans, String name) {
+        return beans.getBean(name, PreparationStrategy.class);
+    }
+}

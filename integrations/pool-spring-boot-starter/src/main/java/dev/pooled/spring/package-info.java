@@ -1,0 +1,8 @@
+/**
+ * Pools as Spring Boot beans. Applications use {@code @Pooled(spring = true)} and, at most,
+ * {@link dev.pooled.spring.Prepares}; the other public types serve generated code.
+ */
+@NullMarked
+package dev.pooled.spring;
+
+import org.jspecify.annotations.NullMarked;

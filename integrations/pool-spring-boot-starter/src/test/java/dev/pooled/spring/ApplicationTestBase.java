@@ -1,0 +1,64 @@
+package dev.pooled.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.pooled.spring.app.Journal;
+import dev.pooled.spring.app.TestApplication;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.assertj.core.api.AbstractStringAssert;
+import org.junit.jupiter.api.AfterEach;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.diagnostics.FailureAnalysis;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.env.StandardEnvironment;
+
+/** Starts {@link TestApplication} as {@link SpringApplication} does for a user, and closes it after the test. */
+abstract class ApplicationTestBase {
+    static final String LAZY = "--spring.main.lazy-initialization=true";
+
+    final Map<String, Object> variables = new HashMap<>();
+    final SpringApplicationBuilder application = new SpringApplicationBuilder(TestApplication.class);
+    ConfigurableApplicationContext context;
+
+    void start(String... args) {
+        context = application
+                .environment(new StandardEnvironment() {
+                    @Override
+                    public Map<String, Object> getSystemEnvironment() {
+                        return variables;
+                    }
+                })
+                .registerShutdownHook(false)
+                .run(args);
+    }
+
+    /** Asserts on what Boot prints when start-up fails. */
+    AbstractStringAssert<?> assertStartUpReport(String... args) {
+        Throwable failure = catchThrowable(() -> start(args));
+        assertThat(failure).as("start-up failure").isNotNull();
+        FailureAnalysis analysis = new PoolSetupException.Analyzer().analyze(failure);
+        if (analysis == null) {
+            throw new AssertionError("Start-up failed for another reason", failure);
+        }
+        return assertThat(analysis.getDescription() + " " + analysis.getAction());
+    }
+
+    <T> T bean(Class<T> type) {
+        return context.getBean(type);
+    }
+
+    List<String> events() {
+        return bean(Journal.class).events;
+    }
+
+    @AfterEach
+    void closeApplication() {
+        if (context != null) {
+            context.close();
+        }
+    }
+}

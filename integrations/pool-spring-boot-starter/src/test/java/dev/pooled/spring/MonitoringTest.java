@@ -1,0 +1,127 @@
+package dev.pooled.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.pooled.ItemCreationException;
+import dev.pooled.Lease;
+import dev.pooled.PoolRegistry;
+import dev.pooled.spring.app.MailTransport;
+import dev.pooled.spring.app.MailTransportFactory;
+import dev.pooled.spring.app.ReadPoolMailTransportPool;
+import dev.pooled.spring.app.WritePoolMailTransportPool;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.springframework.context.annotation.Bean;
+import org.springframework.expression.spel.standard.SpelExpressionParser;
+
+class MonitoringTest extends ApplicationTestBase {
+    /** Asks Actuator's endpoint by expression, as its types differ between Boot 3 and 4. */
+    private Object health(String expression) {
+        return new SpelExpressionParser().parseExpression(expression).getValue(context.getBean("healthEndpoint"));
+    }
+
+    private Object status() {
+        return health("healthForPath('pools').status.code");
+    }
+
+    private long leasesOf(String poolId) {
+        return bean(MeterRegistry.class)
+                .get("pool.lease_wait_time")
+                .tag("pool", poolId)
+                .timer()
+                .count();
+    }
+
+    @Test
+    void aBusyPoolIsUpAndHealthNeverLeases() {
+        start();
+        WritePoolMailTransportPool pool = bean(WritePoolMailTransportPool.class);
+        Lease<MailTransport> only = pool.lease();
+        var waiting = pool.leaseAsync();
+
+        assertThat(status()).isEqualTo("UP");
+        assertThat(health("healthForPath('pools').details['WritePool.MailTransport']['queued']"))
+                .isEqualTo(1);
+        assertThat(bean(ReadPoolMailTransportPool.class).stats().totalLeases()).isZero();
+        only.release();
+        waiting.join().release();
+    }
+
+    @Test
+    void aPoolIsDownWhileItHasNoItemAndCannotCreateOne() {
+        start();
+        WritePoolMailTransportPool pool = bean(WritePoolMailTransportPool.class);
+        bean(MailTransportFactory.class).serverIsDown = true;
+        assertThatThrownBy(pool::lease).isInstanceOf(ItemCreationException.class);
+
+        assertThat(status()).isEqualTo("DOWN");
+        assertThat(health("healthForPath('pools').details['WritePool.MailTransport']['creationFailure']"))
+                .asString()
+                .contains("refused");
+
+        bean(MailTransportFactory.class).serverIsDown = false;
+        await().ignoreExceptions().untilAsserted(() -> pool.lease().release());
+        assertThat(status()).isEqualTo("UP");
+    }
+
+    @Test
+    void aPoolThatCannotGrowIsUpWhileItHasItemsAndDownOnceClosed() {
+        start();
+        ReadPoolMailTransportPool pool = bean(ReadPoolMailTransportPool.class);
+        bean(MailTransportFactory.class).serverIsDown = true;
+        pool.resize(3, 3);
+        await().until(() -> pool.stats().creationFailure().isPresent());
+        assertThat(status()).isEqualTo("UP");
+
+        bean(WritePoolMailTransportPool.class).close();
+        assertThat(status()).isEqualTo("DOWN");
+    }
+
+    @Test
+    void healthCanBeTurnedOff() {
+        start("--management.health.pools.enabled=false");
+
+        assertThat(health("healthForPath('pools')")).isNull();
+    }
+
+    @Test
+    void aLazyPoolIsNotStartedByMonitoringAndGetsItsMetersWhenItStarts() {
+        start(LAZY);
+        assertThat(status()).isEqualTo("UP");
+        assertThat(context.getBeanFactory().containsSingleton("readPoolMailTransportPool"))
+                .isFalse();
+
+        bean(ReadPoolMailTransportPool.class).lease().release();
+
+        assertThat(leasesOf("ReadPool.MailTransport")).isEqualTo(1);
+    }
+
+    static class MetersThatNeedAPool {
+        @Bean
+        MeterRegistry registry(ReadPoolMailTransportPool pool) {
+            return new SimpleMeterRegistry();
+        }
+
+        @Bean
+        MeterBinder binder(WritePoolMailTransportPool pool) {
+            return registry -> registry.gauge("mail.limit", pool.options().max());
+        }
+    }
+
+    @Test
+    void everyPoolIsBoundOnceEvenIfTheMeterRegistryDependsOnIt() {
+        application.sources(MetersThatNeedAPool.class, PoolBeansTest.HandBuilt.class);
+        start();
+
+        bean(PoolRegistry.class).pools().forEach(pool -> pool.lease().release());
+
+        assertThat(List.of("ReadPool.MailTransport", "WritePool.MailTransport", "Renderer", "Buffers"))
+                .map(this::leasesOf)
+                .containsOnly(1L);
+    }
+}

@@ -1,0 +1,207 @@
+package dev.pooled.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.pooled.Pool;
+import dev.pooled.PoolListener;
+import dev.pooled.PoolRegistry;
+import dev.pooled.PreparationStrategy;
+import dev.pooled.spring.app.Journal;
+import dev.pooled.spring.app.MailSender;
+import dev.pooled.spring.app.MailTransport;
+import dev.pooled.spring.app.ReadPoolMailTransportPool;
+import dev.pooled.spring.app.RendererPool;
+import dev.pooled.spring.app.Rendering;
+import dev.pooled.spring.app.WritePoolMailTransportPool;
+import dev.pooled.spring.beans.DraftNotePool;
+import dev.pooled.spring.beans.Factories;
+import dev.pooled.spring.beans.NotePagePool;
+import dev.pooled.spring.beans.NotePool;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.context.annotation.Bean;
+
+class PoolBeansTest extends ApplicationTestBase {
+    static class HandBuilt {
+        @Bean
+        Pool<StringBuilder> buffers() {
+            return Pool.<StringBuilder>builder(StringBuilder::new)
+                    .name("Buffers")
+                    .build();
+        }
+    }
+
+    @Test
+    void theRegistryHoldsEveryPoolBeanEvenWhenTheyAreLazy() {
+        application.sources(HandBuilt.class);
+        start(LAZY);
+        PoolRegistry registry = bean(PoolRegistry.class);
+
+        assertThat(registry.pools())
+                .extracting(Pool::id)
+                .containsExactlyInAnyOrder("ReadPool.MailTransport", "WritePool.MailTransport", "Renderer", "Buffers");
+        assertThat(registry.get("ReadPool", MailTransport.class)).isSameAs(bean(ReadPoolMailTransportPool.class));
+        assertThat(registry.get(StringBuilder.class)).isSameAs(context.getBean("buffers"));
+    }
+
+    static class SameId {
+        @Bean
+        Pool<Object> other() {
+            return Pool.builder(Object::new).name("Renderer").build();
+        }
+    }
+
+    @Test
+    void twoPoolsWithOneIdStopStartUp() {
+        application.sources(SameId.class);
+
+        assertThatThrownBy(this::start).rootCause().hasMessageContainingAll("Renderer", "Set name");
+    }
+
+    static class Farewell {
+        @Bean
+        DisposableBean farewellMail(MailSender sender) {
+            return () -> sender.send("goodbye");
+        }
+    }
+
+    @Test
+    void poolsCloseAfterTheirUsersAndBeforeTheirFactories() {
+        application.sources(Farewell.class);
+        start();
+        List<String> events = events();
+
+        context.close();
+
+        assertThat(events)
+                .filteredOn(event -> !event.startsWith("renderer"))
+                .containsExactlyInAnyOrder(
+                        "sent goodbye",
+                        "transport destroyed",
+                        "transport destroyed",
+                        "transport destroyed",
+                        "factory destroyed",
+                        "journal destroyed")
+                .endsWith("transport destroyed", "factory destroyed", "journal destroyed");
+    }
+
+    record Listener(Journal journal) implements PoolListener {
+        @Override
+        public void itemCreated(String poolId, Duration took) {
+            journal.events.add("created in " + poolId);
+        }
+    }
+
+    @Test
+    void aListenerBeanHearsEveryPoolOnceAndFromItsStart() {
+        application.sources(Listener.class, HandBuilt.class);
+        start();
+        bean(PoolRegistry.class).get(StringBuilder.class).lease().release();
+
+        await().untilAsserted(() -> assertThat(events())
+                .containsExactlyInAnyOrder(
+                        "created in ReadPool.MailTransport",
+                        "created in ReadPool.MailTransport",
+                        "created in Renderer",
+                        "created in Renderer",
+                        "created in Buffers"));
+    }
+
+    @Test
+    void aStrategyAssignedToOnePoolWinsThereAndIsUnusedElsewhere() {
+        start(LAZY, "--spring.profiles.active=prepared");
+
+        bean(WritePoolMailTransportPool.class).lease().release();
+        assertThat(events()).containsOnly("sent write check");
+
+        events().clear();
+        bean(ReadPoolMailTransportPool.class).lease().release();
+        assertThat(events()).containsOnly("sent general check");
+    }
+
+    static class SecondStrategy {
+        @Bean
+        PreparationStrategy<MailTransport> secondCheck() {
+            return transport -> true;
+        }
+    }
+
+    @Test
+    void twoStrategiesForOnePoolStopStartUp() {
+        application.sources(SecondStrategy.class);
+
+        assertStartUpReport("--spring.profiles.active=prepared")
+                .contains("generalCheck", "secondCheck", "@Prepares(ReadPoolMailTransportPool.class)");
+    }
+
+    static class WrongStrategy {
+        @Bean
+        @Prepares(RendererPool.class)
+        PreparationStrategy<String> textCheck() {
+            return text -> true;
+        }
+    }
+
+    @Test
+    void aStrategyForAnotherItemTypeStopsStartUp() {
+        application.sources(WrongStrategy.class);
+
+        assertStartUpReport().contains("textCheck", "RendererPool");
+    }
+
+    @Test
+    void aFactorysOwnStrategyServesOnlyItsOwnPools() {
+        application.sources(Factories.class);
+        start("--spring.profiles.active=drafts");
+
+        assertThat(bean(NotePool.class).<Boolean, RuntimeException>call(note -> note.checked))
+                .isTrue();
+        assertThat(bean(DraftNotePool.class).<Boolean, RuntimeException>call(note -> note.checked))
+                .isFalse();
+    }
+
+    @Test
+    void aPoolExistsOnlyInTheProfilesOfItsFactory() {
+        application.sources(Factories.class);
+        start("--pooled.draft.note.max=3");
+
+        assertThat(context.getBeanNamesForType(DraftNotePool.class)).isEmpty();
+    }
+
+    @Test
+    void prototypeItemsAreWiredAndClosedBeforeTheirLazyDependencies() {
+        start(LAZY);
+        bean(Rendering.class).render("index");
+        List<String> events = events();
+
+        context.close();
+
+        assertThat(events).containsExactly("rendered index", "renderer closed", "renderer closed", "journal destroyed");
+    }
+
+    @Test
+    void anItemThatIsNoBeanIsWiredAllTheSame() {
+        application.sources(Factories.class);
+        start();
+
+        bean(NotePagePool.class).run(page -> assertThat(page.journal).isSameAs(bean(Journal.class)));
+    }
+
+    static class SingletonItem {
+        @Bean
+        Factories.Page page() {
+            return new Factories.Page();
+        }
+    }
+
+    @Test
+    void aSingletonItemStopsStartUp() {
+        application.sources(Factories.class, SingletonItem.class);
+
+        assertStartUpReport().contains("[page]", "@Scope(\"prototype\")");
+    }
+}

@@ -1,0 +1,5 @@
+package dev.pooled.spring.app;
+
+public interface Rendering {
+    void render(String page);
+}

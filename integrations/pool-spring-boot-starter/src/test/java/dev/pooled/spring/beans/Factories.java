@@ -1,0 +1,56 @@
+package dev.pooled.spring.beans;
+
+import dev.pooled.ItemFactory;
+import dev.pooled.PreparationStrategy;
+import dev.pooled.annotation.Pooled;
+import dev.pooled.spring.app.Journal;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.ComponentScan;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
+
+/** Less usual ways to declare a pool. The ids {@code Note} and {@code Note.Page} give nested prefixes. */
+@Configuration(proxyBeanMethods = false)
+@ComponentScan
+public class Factories {
+    @Bean
+    NoteFactory noteFactory() {
+        return new NoteFactory();
+    }
+
+    public static class Note {
+        public boolean checked;
+    }
+
+    @Pooled(spring = true)
+    public static class NoteFactory implements ItemFactory<Note>, PreparationStrategy<Note> {
+        @Override
+        public Note create() {
+            return new Note();
+        }
+
+        @Override
+        public boolean isReady(Note note) {
+            note.checked = true;
+            return true;
+        }
+    }
+
+    @Component
+    @Profile("drafts")
+    @Pooled(name = "Draft", spring = true)
+    public static class DraftFactory implements ItemFactory<Note> {
+        @Override
+        public Note create() {
+            return new Note();
+        }
+    }
+
+    @Pooled(name = "Note", defaultFactory = true, spring = true)
+    public static class Page {
+        @Autowired
+        public Journal journal;
+    }
+}
