@@ -1,0 +1,37 @@
+package dev.pooled.bench.contender;
+
+import dev.pooled.bench.item.Source;
+
+/** The blocking pools. */
+public enum Contender {
+    POOLED,
+    STORMPOT,
+    STORMPOT_TUNED,
+    HIKARI,
+    COMMONS,
+    VIBUR;
+
+    // By name, because it is compiled only on JDK 25 and later.
+    private static final String STORMPOT_LENDER = "dev.pooled.bench.contender.StormpotLender";
+
+    public static boolean hasStormpot() {
+        return Runtime.version().feature() >= 25
+                && Contender.class.getResource("/" + STORMPOT_LENDER.replace('.', '/') + ".class") != null;
+    }
+
+    /** Starts a pool and returns when it is full. */
+    @SuppressWarnings("unchecked") // Workloads only ever pass back the handles that they got.
+    public <T> Lender<T, Object> open(Source<T> source, Shape shape) throws Exception {
+        Object lender = switch (this) {
+            case POOLED -> new PooledLender<>(source.generatedPool(shape.customizer(source)));
+            case STORMPOT, STORMPOT_TUNED ->
+                Class.forName(STORMPOT_LENDER)
+                        .getDeclaredConstructor(Source.class, Shape.class, boolean.class)
+                        .newInstance(source, shape, this == STORMPOT_TUNED);
+            case HIKARI -> new HikariBagLender<>(source, shape);
+            case COMMONS -> new CommonsLender<>(source, shape);
+            case VIBUR -> new ViburLender<>(source, shape);
+        };
+        return (Lender<T, Object>) lender;
+    }
+}

@@ -1,0 +1,6 @@
+package dev.pooled.bench.item;
+
+/** The facade of a {@link Widget}. */
+public interface Numbered {
+    int number();
+}

@@ -1,0 +1,5 @@
+/** The command line of the benchmark suite. */
+@NullMarked
+package dev.pooled.bench;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,284 @@
+package dev.pooled.bench.plan;
+
+import static dev.pooled.bench.plan.Goal.NO_ALLOCATION;
+import static dev.pooled.bench.plan.Goal.extraNanos;
+import static dev.pooled.bench.plan.Goal.shorterWait;
+import static dev.pooled.bench.plan.Goal.speed;
+import static dev.pooled.bench.plan.Goal.time;
+import static dev.pooled.bench.plan.Peer.COMMONS;
+import static dev.pooled.bench.plan.Peer.FLOOR;
+import static dev.pooled.bench.plan.Peer.HIKARI;
+import static dev.pooled.bench.plan.Peer.ITEM;
+import static dev.pooled.bench.plan.Peer.LEASE;
+import static dev.pooled.bench.plan.Peer.REACTOR;
+import static dev.pooled.bench.plan.Peer.STORMPOT;
+import static dev.pooled.bench.plan.Peer.STORMPOT_TUNED;
+import static dev.pooled.bench.plan.Peer.VIBUR;
+
+import dev.pooled.bench.contender.AsyncContender;
+import dev.pooled.bench.contender.Check;
+import dev.pooled.bench.plan.Job.Style;
+import dev.pooled.bench.workload.Contention.Hold;
+import dev.pooled.bench.workload.Scatter;
+import dev.pooled.bench.workload.ThreadPerLease;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Every row of the suite, with its goals. */
+public final class Catalog {
+    /** The rows of the quick run. */
+    public static final String QUICK = "one-thread|two-threads|async-free";
+
+    private static final Peer[] ALL = {STORMPOT, STORMPOT_TUNED, HIKARI, COMMONS, VIBUR};
+    private static final Job CYCLE = Job.of("Cycle.cycle");
+    private static final Job TWO_CAS = Job.of("Floor.cycle");
+    private static final Job HAND_OFF = Job.of("HandOff.leaseAndPass").stretch(2);
+    private static final Job ASYNC_FREE = Job.of("Async.itemFree");
+    private static final Job JDBC = Job.of("Jdbc.getAndClose");
+
+    private Catalog() {}
+
+    public static List<Row> rows() {
+        return Stream.of(Section.values())
+                .flatMap(section -> rows(section).stream())
+                .toList();
+    }
+
+    public static List<Row> rows(Section section) {
+        return switch (section) {
+            case WORKLOADS ->
+                concat(Stream.of(
+                        blocking(),
+                        crowds(),
+                        async(),
+                        hooks(),
+                        server(Hold.SMTP, "SMTP"),
+                        server(Hold.REDIS, "Redis")));
+            case API ->
+                concat(Stream.of(
+                        ways("", job -> job, time(1.3, LEASE), NO_ALLOCATION),
+                        List.of(Row.of("client-call", "A call through a held client", Job.of("Api.onClient"))
+                                .beside(ITEM, Job.of("Api.onItem"))
+                                .goals(extraNanos(2, ITEM)))));
+            case POLLUTED -> polluted();
+            case SIZES -> sizes();
+            case OPERATIONS -> concat(Stream.of(operations(8), operations(10_000), List.of(build(8), build(1000))));
+            case MEMORY -> concat(Stream.of(memory(8), memory(10_000)));
+        };
+    }
+
+    private static List<Row> blocking() {
+        Job threadPerLease = Job.of("ThreadPerLease.round")
+                .operations(ThreadPerLease.ROUND)
+                .stretch(2)
+                .needing(Need.VIRTUAL_THREADS);
+        return List.of(
+                Row.of("one-thread", "1 thread, 8 items", CYCLE)
+                        .against(ALL)
+                        .beside(FLOOR, TWO_CAS)
+                        .goals(time(1.15, FLOOR), speed(2.5, STORMPOT), NO_ALLOCATION),
+                Row.of("two-threads", "2 threads, 8 items", CYCLE.threads(2))
+                        .against(ALL)
+                        .beside(FLOOR, TWO_CAS.threads(2))
+                        .goals(time(1.15, FLOOR), speed(2.5, STORMPOT)),
+                Row.of("hand-off", "One thread leases, another releases", HAND_OFF.with("size", 64))
+                        .against(ALL)
+                        .goals(speed(2)),
+                batch("batch", 1000, 1024).goals(speed(2)),
+                scatter("scatter", 10_000).goals(speed(2)),
+                Row.of("virtual-per-lease", "A new virtual thread per lease", threadPerLease)
+                        .against(ALL)
+                        .goals(time(1.1)));
+    }
+
+    private static List<Row> crowds() {
+        Job virtual = crowd(10_000, 20, Hold.YIELD).with("virtual", true).needing(Need.VIRTUAL_THREADS);
+        return List.of(
+                Row.of(
+                                "crowd-yield",
+                                "32 threads on 4 items, yielding",
+                                crowd(32, 4, Hold.YIELD).stretch(3))
+                        .against(ALL)
+                        .goals(speed(3, HIKARI, COMMONS, VIBUR), shorterWait(100, STORMPOT, STORMPOT_TUNED)),
+                Row.of(
+                                "crowd-hold",
+                                "64 threads on 8 items, held 200 µs",
+                                crowd(64, 8, Hold.PARK_200_MICROS).stretch(3))
+                        .against(ALL)
+                        .goals(speed(0.95), shorterWait(5)),
+                Row.of("crowd-virtual", "10,000 virtual threads on 20 items", virtual.stretch(3))
+                        .against(ALL)
+                        .goals(speed(2, HIKARI, COMMONS), shorterWait(10)));
+    }
+
+    private static List<Row> async() {
+        Job queue = Job.of("Async.serveWaiter").with("waiting", 1000).stretch(2);
+        return List.of(
+                Row.of("async-free", "leaseAsync, item free", ASYNC_FREE)
+                        .against(REACTOR)
+                        .goals(speed(10)),
+                Row.of(
+                                "async-queue",
+                                "leaseAsync, 1,000 waiting, inline",
+                                queue.with("contender", AsyncContender.POOLED_INLINE))
+                        .against(REACTOR)
+                        .goals(speed(3)),
+                Row.of("async-queue-default", "leaseAsync, 1,000 waiting, on a worker", queue)
+                        .against(REACTOR));
+    }
+
+    private static List<Row> hooks() {
+        Job checked = CYCLE.with("check", Check.DEFAULT);
+        return List.of(
+                Row.of("check-inline", "A trivial ready check, inline", CYCLE.with("check", Check.INLINE))
+                        .against(checked, COMMONS)
+                        .goals(speed(10)),
+                Row.of("check-worker", "A trivial ready check, on a worker", checked.stretch(2))
+                        .against(checked, COMMONS),
+                Row.of("jdbc", "JDBC get and close", JDBC).against(HIKARI).goals(speed(2)),
+                Row.of(
+                                "jdbc-metrics",
+                                "JDBC get and close, with Micrometer",
+                                JDBC.with("metrics", true).stretch(2))
+                        .against(HIKARI)
+                        .goals(speed(2)),
+                slowItems("start-up", "Start-up", "Lifecycle.startUp"),
+                slowItems("clear", "clear()", "Lifecycle.clear"));
+    }
+
+    private static Row slowItems(String id, String title, String benchmark) {
+        Job job = Job.of(benchmark, Style.ONCE).with("size", 20).with("creationMillis", 50);
+        return Row.of(id, title + ", 20 items of 50 ms", job).against(COMMONS).goals(speed(5));
+    }
+
+    private static List<Row> server(Hold hold, String name) {
+        Job crowd = crowd(16, 4, hold);
+        // Mail takes far more code than Redis, and so longer to compile.
+        Job job = hold == Hold.REDIS ? crowd.stretch(2).needing(Need.REDIS) : crowd.stretch(4);
+        Job checked = job.with("check", Check.DEFAULT);
+        String id = name.toLowerCase(Locale.ROOT);
+        return Stream.of(
+                        Row.of(id, name + ", no ready check", job).against(COMMONS),
+                        Row.of(id + "-check", name + ", ready check on a worker", checked)
+                                .against(COMMONS),
+                        Row.of(id + "-check-inline", name + ", ready check inline", job.with("check", Check.INLINE))
+                                .against(checked, COMMONS))
+                .map(row -> row.goals(speed(0.95), shorterWait(1)))
+                .toList();
+    }
+
+    private static List<Row> ways(String prefix, Function<Job, Job> setting, Goal... goals) {
+        Job lease = setting.apply(Job.of("Api.lease"));
+        Stream<Row> methods = Stream.of("run", "call", "client", "facade")
+                .map(way ->
+                        Row.of(prefix + "api-" + way, "Through " + way + "()", setting.apply(Job.of("Api." + way))));
+        Row idle = Row.of(prefix + "api-idle-timeout", "lease() with idleTimeout set", lease.with("idleTimeout", true));
+        return Stream.concat(methods, Stream.of(idle))
+                .map(row -> row.beside(LEASE, lease).goals(goals))
+                .toList();
+    }
+
+    private static List<Row> polluted() {
+        // The compiler still has a backlog from the pollution when the warm-up starts.
+        Function<Job, Job> pollute = job -> job.with("polluted", true).stretch(2);
+        return concat(Stream.of(
+                List.of(
+                        Row.of("polluted-one-thread", "1 thread, 8 items", pollute.apply(CYCLE))
+                                .against(ALL)
+                                .beside(FLOOR, TWO_CAS)
+                                .goals(time(1.15, FLOOR), speed(2.5, STORMPOT), NO_ALLOCATION),
+                        Row.of("polluted-async-free", "leaseAsync, item free", pollute.apply(ASYNC_FREE))
+                                .against(ASYNC_FREE, REACTOR)
+                                .goals(speed(10))),
+                ways("polluted-", pollute, time(1.3, LEASE), NO_ALLOCATION)));
+    }
+
+    private static List<Row> sizes() {
+        return List.of(
+                Row.of(
+                                "size-four-threads",
+                                "4 threads, 1,000 items",
+                                CYCLE.with("size", 1000).threads(4))
+                        .against(ALL),
+                Row.of(
+                                "size-hand-off",
+                                "One thread leases, another releases, 8 items",
+                                HAND_OFF.with("size", 8).stretch(1))
+                        .against(ALL),
+                batch("size-batch", 50, 64),
+                scatter("size-scatter", 1000),
+                Row.of("size-crowd-small", "3 threads on 1 item, yielding", crowd(3, 1, Hold.YIELD))
+                        .against(ALL),
+                Row.of("size-crowd-large", "200 threads on 50 items, yielding", crowd(200, 50, Hold.YIELD))
+                        .against(ALL));
+    }
+
+    private static List<Row> operations(int size) {
+        Function<String, Job> api = method -> Job.of("Api." + method).with("size", size);
+        String items = ", " + count(size) + " items";
+        return List.of(
+                Row.of("try-lease-" + size, "tryLease" + items, api.apply("tryLease")),
+                Row.of("try-lease-empty-" + size, "tryLease" + items + ", all leased", api.apply("tryLeaseExhausted")),
+                Row.of("call-async-" + size, "callAsync" + items, api.apply("callAsync")),
+                Row.of("stats-" + size, "stats()" + items, api.apply("stats")),
+                Row.of("resize-" + size, "resize" + items, api.apply("resize")),
+                Row.of(
+                                "cancel-" + size,
+                                "leaseAsync and cancel, " + count(size) + " waiting",
+                                Job.of("Async.cancel").with("waiting", size))
+                        .against(REACTOR));
+    }
+
+    private static Row build(int size) {
+        return Row.of(
+                        "build-" + size,
+                        "Build and close, " + count(size) + " items",
+                        Job.of("Lifecycle.buildAndClose").with("size", size))
+                .against(STORMPOT, COMMONS);
+    }
+
+    private static List<Row> memory(int size) {
+        return List.of(
+                Row.of(
+                                "memory-item-" + size,
+                                "Per item, " + count(size) + " items",
+                                Job.of("Memory.perItem", Style.HEAP).with("size", size))
+                        .against(STORMPOT, STORMPOT_TUNED, COMMONS, VIBUR),
+                Row.of(
+                                "memory-waiter-" + size,
+                                "Per waiting future, " + count(size) + " waiting",
+                                Job.of("Memory.perWaiter", Style.HEAP).with("size", size))
+                        .against(REACTOR));
+    }
+
+    private static Row batch(String id, int taken, int size) {
+        Job job = Job.of("Batch.takeAndReturn")
+                .with("size", size)
+                .with("batch", taken)
+                .operations(taken);
+        return Row.of(id, "Take " + count(taken) + " of " + count(size) + ", return them", job)
+                .against(ALL);
+    }
+
+    private static Row scatter(String id, int size) {
+        Job job = Job.of("Scatter.returnAndTake").with("size", size).operations(Scatter.ROUND);
+        return Row.of(id, count(size) + " items, nearly all leased", job).against(ALL);
+    }
+
+    private static Job crowd(int callers, int size, Hold hold) {
+        return Job.of("Contention.observe", Style.CROWD)
+                .with("callers", callers)
+                .with("size", size)
+                .with("hold", hold);
+    }
+
+    private static String count(int number) {
+        return String.format(Locale.ROOT, "%,d", number);
+    }
+
+    private static List<Row> concat(Stream<List<Row>> lists) {
+        return lists.flatMap(List::stream).toList();
+    }
+}
