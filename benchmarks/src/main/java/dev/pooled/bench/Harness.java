@@ -32,6 +32,9 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 record Harness(Effort effort, List<String> profilers, List<String> jvmArguments, boolean verbose) {
     // Touched in advance, or a pool that allocates would pay for first-use page faults all through a short run.
     private static final List<String> HEAP = List.of("-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch");
+    // JMH uses Unsafe, which would print four lines for every JVM.
+    private static final List<String> NO_UNSAFE_WARNING =
+            Runtime.version().feature() >= 23 ? List.of("--sun-misc-unsafe-memory-access=allow") : List.of();
 
     Measurement run(Job job) throws RunnerException {
         RunResult result = new Runner(options(job).build()).runSingle();
@@ -65,8 +68,9 @@ record Harness(Effort effort, List<String> profilers, List<String> jvmArguments,
                 .threads(job.threads())
                 .timeUnit(TimeUnit.NANOSECONDS)
                 .timeout(TimeValue.milliseconds(30_000L + millis))
-                .jvmArgsPrepend(
-                        Stream.concat(HEAP.stream(), jvmArguments.stream()).toArray(String[]::new))
+                .jvmArgsPrepend(Stream.of(HEAP, NO_UNSAFE_WARNING, jvmArguments)
+                        .flatMap(List::stream)
+                        .toArray(String[]::new))
                 .shouldFailOnError(true)
                 .verbosity(verbose || !profilers.isEmpty() ? VerboseMode.NORMAL : VerboseMode.SILENT);
         job.params().forEach(options::param);
