@@ -1,0 +1,92 @@
+package dev.pooled.examples.mail;
+
+import jakarta.mail.MessagingException;
+import jakarta.mail.Session;
+import jakarta.mail.internet.MimeMessage;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
+import org.eclipse.angus.mail.smtp.SMTPTransport;
+
+/** One SMTP connection: slow to open, and good for one message at a time. */
+public final class MailTransport implements AutoCloseable {
+    // Jakarta Mail blocks, so it stays off the common pool. The size of the pool bounds these threads.
+    private static final Executor NEW_THREAD = task -> new Thread(task, "mail-sender").start();
+
+    private final SmtpAccount account;
+    private final SMTPTransport smtp;
+
+    /** Makes a transport that is not connected yet. */
+    public MailTransport(SmtpAccount account) {
+        this.account = account;
+        this.smtp = new DoubtReportingTransport(account.session());
+    }
+
+    /** Connects, starts TLS if the account asks for it, and logs in. */
+    public void connect() throws MessagingException {
+        smtp.connect(account.host(), account.port(), account.user(), account.password());
+    }
+
+    /** Says whether this is connected and the server answers NOOP. */
+    public boolean isConnected() {
+        return smtp.isConnected();
+    }
+
+    /**
+     * Sends the message to its recipients.
+     *
+     * @throws UnconfirmedDeliveryException if the server may have taken the message
+     * @throws MessagingException of any other kind if it has not
+     */
+    public Receipt send(MimeMessage message) throws MessagingException {
+        smtp.sendMessage(message, message.getAllRecipients());
+        return new Receipt(message.getMessageID(), smtp.getLastServerResponse().strip());
+    }
+
+    /** Like {@link #send}, on another thread. */
+    public CompletableFuture<Receipt> sendAsync(MimeMessage message) {
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    try {
+                        return send(message);
+                    } catch (MessagingException failure) {
+                        throw new CompletionException(failure);
+                    }
+                },
+                NEW_THREAD);
+    }
+
+    @Override
+    public void close() {
+        try {
+            smtp.close();
+        } catch (MessagingException serverAlreadyGone) {
+            // Only the QUIT was lost: the socket is closed either way.
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "MailTransport to " + account;
+    }
+
+    /** Tells apart the one failure that a retry could turn into a duplicate. */
+    private static final class DoubtReportingTransport extends SMTPTransport {
+        DoubtReportingTransport(Session session) {
+            super(session, null);
+        }
+
+        /** Writes the final dot, which commits the message, and reads the answer. */
+        @Override
+        protected void finishData() throws IOException, MessagingException {
+            try {
+                super.finishData();
+            } catch (MessagingException failure) {
+                boolean refused = failure instanceof SMTPSendFailedException answer && answer.getReturnCode() >= 400;
+                throw refused ? failure : new UnconfirmedDeliveryException(failure);
+            }
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package dev.pooled.examples.mail;
+
+import jakarta.mail.MessagingException;
+import jakarta.mail.Session;
+import jakarta.mail.internet.InternetAddress;
+import jakarta.mail.internet.MimeMessage;
+import jakarta.mail.util.StreamProvider;
+import java.util.Properties;
+import org.eclipse.angus.mail.util.MailStreamProvider;
+import org.jspecify.annotations.Nullable;
+
+/** Where to send mail, and as whom. */
+public final class SmtpAccount {
+    // A socket read ignores the pool's interrupt. Without a timeout of its own, a silent server would keep a place in
+    // the pool for ever.
+    private static final String SOCKET_TIMEOUT_MILLIS = "10000";
+
+    static {
+        // Otherwise Jakarta Mail searches the class path for this, several times a message.
+        System.getProperties().putIfAbsent(StreamProvider.class.getName(), MailStreamProvider.class.getName());
+    }
+
+    private final String host;
+    private final int port;
+    private final @Nullable String user;
+    private final @Nullable String password;
+    private final Session session;
+
+    /** Describes an account. The user and password are null for a server that needs no login. */
+    public SmtpAccount(
+            String host, int port, Tls tls, @Nullable String user, @Nullable String password, InternetAddress from) {
+        if (host.isBlank()) {
+            throw new IllegalArgumentException("The host must not be blank");
+        }
+        if (port < 1 || port > 65_535) {
+            throw new IllegalArgumentException("The port must be from 1 to 65535, but is " + port);
+        }
+        if (tls == Tls.NONE && !Tls.isLoopback(host)) {
+            throw new IllegalArgumentException("TLS is required, because " + host + " is not a loopback address");
+        }
+        this.host = host;
+        this.port = port;
+        this.user = user;
+        this.password = password;
+
+        var settings = new Properties();
+        settings.setProperty("mail.from", from.toString());
+        settings.setProperty("mail.smtp.connectiontimeout", SOCKET_TIMEOUT_MILLIS);
+        settings.setProperty("mail.smtp.timeout", SOCKET_TIMEOUT_MILLIS);
+        settings.setProperty("mail.smtp.writetimeout", SOCKET_TIMEOUT_MILLIS);
+        settings.setProperty("mail.smtp.ssl.enable", String.valueOf(tls == Tls.IMPLICIT));
+        settings.setProperty("mail.smtp.starttls.required", String.valueOf(tls == Tls.STARTTLS));
+        settings.setProperty("mail.smtp.ssl.checkserveridentity", "true");
+        if (Tls.isLoopback(host)) {
+            settings.setProperty("mail.smtp.localhost", "localhost"); // spares each connection a DNS lookup
+        }
+        this.session = Session.getInstance(settings);
+    }
+
+    /** Writes a plain-text message from this account. Its {@code Message-ID} stays the same across retries. */
+    public MimeMessage compose(InternetAddress to, String subject, String text) throws MessagingException {
+        var message = new MimeMessage(session);
+        message.setFrom();
+        message.setRecipient(MimeMessage.RecipientType.TO, to);
+        message.setSubject(subject, "UTF-8");
+        message.setText(text, "UTF-8");
+        message.saveChanges();
+        return message;
+    }
+
+    String host() {
+        return host;
+    }
+
+    int port() {
+        return port;
+    }
+
+    @Nullable
+    String user() {
+        return user;
+    }
+
+    @Nullable
+    String password() {
+        return password;
+    }
+
+    Session session() {
+        return session;
+    }
+
+    @Override
+    public String toString() {
+        return host + ":" + port;
+    }
+}
