@@ -11,5 +11,26 @@
 
   <artifactId>example-jdbc</artifactId>
   <name>example-jdbc</name>
-  <description>The jdbc example.</description>
+  <description>Read and write pools of JDBC connections from one factory.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.5.252</version>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <configuration>
+          <mainClass>dev.pooled.examples.jdbc.JdbcExample</mainClass>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -11,5 +11,17 @@
 
   <artifactId>example-parser</artifactId>
   <name>example-parser</name>
-  <description>The parser example.</description>
+  <description>A thread-safe facade over a parser that is not.</description>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <configuration>
+          <mainClass>dev.pooled.examples.parser.ParserExample</mainClass>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -11,5 +11,36 @@
 
   <artifactId>example-redis</artifactId>
   <name>example-redis</name>
-  <description>The redis example.</description>
+  <description>A pool of Jedis connections that rides out a killed server.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <version>8.0.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.20</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.20</version>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <configuration>
+          <mainClass>dev.pooled.examples.redis.RedisExample</mainClass>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>
