@@ -11,5 +11,20 @@
 
   <artifactId>example-manual</artifactId>
   <name>example-manual</name>
-  <description>The manual example.</description>
+  <description>The code in the manual, and the check that keeps the manual true to the sources.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark</artifactId>
+      <version>0.33.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark-ext-heading-anchor</artifactId>
+      <version>0.33.0</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -1,0 +1,46 @@
+package dev.pooled.examples.manual;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.pooled.Lease;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.Charset;
+import java.time.Duration;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
+import org.junit.jupiter.api.Test;
+
+class FindingALeakTest {
+    @Test
+    void theWarningNamesTheCodeThatTookTheLease() {
+        var log = new ByteArrayOutputStream();
+        var handler = new StreamHandler(log, new SimpleFormatter());
+        handler.setLevel(Level.WARNING);
+        Logger logger = Logger.getLogger("dev.pooled");
+        logger.addHandler(handler);
+        logger.setUseParentHandlers(false);
+        var factory = new SessionFactory(() -> "secret");
+
+        var pool = new SessionPool(factory, options -> options.leakThreshold(Duration.ofSeconds(2)));
+
+        try (pool;
+                Lease<Session> leaked = forgetToRelease(pool)) {
+            await().atMost(Duration.ofSeconds(60)).untilAsserted(() -> {
+                handler.flush();
+                assertThat(log.toString(Charset.defaultCharset())).contains("FindingALeakTest.forgetToRelease");
+                assertThat(pool.stats().suspectedLeaks()).isOne();
+            });
+            assertThat(leaked.get().ask("still mine")).isEqualTo("Answer to still mine");
+        } finally {
+            logger.setUseParentHandlers(true);
+            logger.removeHandler(handler);
+        }
+    }
+
+    private static Lease<Session> forgetToRelease(SessionPool pool) {
+        return pool.lease();
+    }
+}
