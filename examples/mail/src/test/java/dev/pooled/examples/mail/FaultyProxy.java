@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import jakarta.mail.internet.AddressException;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -62,7 +63,7 @@ final class FaultyProxy implements AutoCloseable {
                 client.getOutputStream().write("421 Too many connections\r\n".getBytes(US_ASCII));
                 return;
             }
-            var upstream = new Socket(EmbeddedServer.HOST, server.port());
+            var upstream = new Socket(InetAddress.getLoopbackAddress(), server.port());
             front.serveInBackground(upstream, requests -> copy(client, requests));
             copy(upstream, client);
         } finally {

@@ -15,7 +15,7 @@ final class LoopbackServer implements AutoCloseable {
         void serve(Socket client) throws IOException, InterruptedException;
     }
 
-    private final ServerSocket listener = new ServerSocket(0, 100, InetAddress.getByName(EmbeddedServer.HOST));
+    private final ServerSocket listener = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
 

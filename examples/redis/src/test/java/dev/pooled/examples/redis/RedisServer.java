@@ -26,7 +26,7 @@ final class RedisServer implements AutoCloseable {
 
     RedisServer(Path folder) throws IOException {
         this.folder = folder;
-        try (var probe = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+        try (var probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             address = new HostAndPort(HOST, probe.getLocalPort());
         }
     }
