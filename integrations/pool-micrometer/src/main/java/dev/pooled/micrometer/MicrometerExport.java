@@ -12,7 +12,10 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToDoubleFunction;
@@ -23,8 +26,7 @@ final class MicrometerExport extends MetricsExport {
     private final String prefix;
     private final Tags tags;
 
-    /** By the metric's ordinal, so that a lease pays for no look-up. */
-    private final Timer[] timers = new Timer[Metric.values().length];
+    private final Map<Metric, Timer> timers = new EnumMap<>(Metric.class);
 
     /** Empty while hidden. Guarded by this. */
     private final Set<Meter> meters = new HashSet<>();
@@ -54,12 +56,13 @@ final class MicrometerExport extends MetricsExport {
                             .tags(tags)
                             .register(registry));
                 case HISTOGRAM -> {
-                    timers[metric.ordinal()] = Timer.builder(name)
+                    Timer timer = Timer.builder(name)
                             .serviceLevelObjectives(Metric.BUCKETS.toArray(Duration[]::new))
                             .description(metric.description())
                             .tags(tags)
                             .register(registry);
-                    meters.add(timers[metric.ordinal()]);
+                    timers.put(metric, timer);
+                    meters.add(timer);
                 }
                 case COUNTER -> {} // One meter for each tag value, made by add.
             }
@@ -89,6 +92,6 @@ final class MicrometerExport extends MetricsExport {
 
     @Override
     protected void record(Metric histogram, long nanos) {
-        timers[histogram.ordinal()].record(nanos, TimeUnit.NANOSECONDS);
+        Objects.requireNonNull(timers.get(histogram)).record(nanos, TimeUnit.NANOSECONDS);
     }
 }

@@ -22,7 +22,7 @@ final class MetricsEndpoint implements AutoCloseable {
 
     MetricsEndpoint() {
         try {
-            server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+            server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -36,7 +36,7 @@ final class MetricsEndpoint implements AutoCloseable {
     }
 
     String text() throws IOException {
-        URI uri = URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/metrics");
+        URI uri = URI.create("http://localhost:" + server.getAddress().getPort() + "/metrics");
         try (InputStream body = uri.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
             return new String(body.readAllBytes(), UTF_8);
         }
