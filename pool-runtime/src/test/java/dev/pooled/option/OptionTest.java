@@ -3,6 +3,8 @@ package dev.pooled.option;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
@@ -75,6 +77,14 @@ class OptionTest {
         } else {
             assertThat(option.parse(" None")).isIn(Option.NO_LIMIT, Option.UNLIMITED);
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theManualListsEveryOptionWithItsDefault(Option option) {
+        assertThat(Path.of("../docs/configuration.md"))
+                .content(StandardCharsets.UTF_8)
+                .contains("| `" + option.key() + "` | `" + option.defaultText() + "` |");
     }
 
     @ParameterizedTest

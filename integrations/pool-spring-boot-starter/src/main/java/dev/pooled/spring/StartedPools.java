@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
@@ -16,7 +17,7 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
  * Sees each pool bean as it starts, generated or not, and gives it the listener beans. Health and metrics learn of
  * pools here, so they neither start a lazy pool nor become something that a pool depends on.
  */
-final class StartedPools implements BeanPostProcessor {
+final class StartedPools implements BeanPostProcessor, SmartInitializingSingleton {
     private final ConfigurableListableBeanFactory beans;
     private final PoolRegistry started = new PoolRegistry();
     private final Set<String> idsWithListeners = ConcurrentHashMap.newKeySet();
@@ -43,6 +44,16 @@ final class StartedPools implements BeanPostProcessor {
             }
         }
         return bean;
+    }
+
+    /** Catches up on pools that no post-processor sees: ready-made ones, and those that another one needed. */
+    @Override
+    public void afterSingletonsInstantiated() {
+        for (String name : beans.getBeanNamesForType(Pool.class, false, false)) {
+            if (beans.containsSingleton(name)) {
+                postProcessAfterInitialization(beans.getBean(name), name);
+            }
+        }
     }
 
     private void adopt(Pool<?> pool, String name) {

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.pooled.ItemCreationException;
 import dev.pooled.Lease;
+import dev.pooled.Pool;
 import dev.pooled.PoolRegistry;
 import dev.pooled.spring.app.MailTransport;
 import dev.pooled.spring.app.MailTransportFactory;
@@ -99,6 +100,19 @@ class MonitoringTest extends ApplicationTestBase {
         bean(ReadPoolMailTransportPool.class).lease().release();
 
         assertThat(leasesOf("ReadPool.MailTransport")).isEqualTo(1);
+    }
+
+    @Test
+    void aPoolThatIsHandedToTheContainerReadyMadeIsMonitoredToo() {
+        try (Pool<Object> pool = Pool.builder(Object::new).name("ReadyMade").build()) {
+            application.initializers(starting -> starting.getBeanFactory().registerSingleton("readyMade", pool));
+            start();
+            pool.lease().release();
+
+            assertThat(leasesOf("ReadyMade")).isEqualTo(1);
+            assertThat(health("healthForPath('pools').details['ReadyMade']['allocated']"))
+                    .isEqualTo(1);
+        }
     }
 
     static class MetersThatNeedAPool {

@@ -17,6 +17,7 @@ import dev.pooled.spring.app.Rendering;
 import dev.pooled.spring.app.WritePoolMailTransportPool;
 import dev.pooled.spring.beans.DraftNotePool;
 import dev.pooled.spring.beans.Factories;
+import dev.pooled.spring.beans.ListPool;
 import dev.pooled.spring.beans.NotePagePool;
 import dev.pooled.spring.beans.NotePool;
 import java.time.Duration;
@@ -24,6 +25,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Scope;
 
 class PoolBeansTest extends ApplicationTestBase {
     static class HandBuilt {
@@ -165,10 +167,27 @@ class PoolBeansTest extends ApplicationTestBase {
     }
 
     @Test
-    void aPoolExistsOnlyInTheProfilesOfItsFactory() {
+    void aStrategyMustMatchTheItemsTypeArguments() {
         application.sources(Factories.class);
-        start("--pooled.draft.note.max=3");
+        start();
 
+        bean(ListPool.class).run(lines -> assertThat(lines).containsOnly("heading"));
+    }
+
+    @Test
+    void aFactoryThatIsNotPublicGetsAConfiguredPool() {
+        application.sources(Factories.class);
+        start("--pooled.byte-array.max=3");
+
+        assertThat(bean(PoolRegistry.class).get(byte[].class).options().max()).isEqualTo(3);
+    }
+
+    @Test
+    void aPoolExistsOnlyUnderTheConditionsOfItsFactory() {
+        application.sources(Factories.class);
+        start("--pooled.draft.note.max=3", "--buffers.enabled=false");
+
+        assertThat(context.containsBean("byteArrayPool")).isFalse();
         assertThat(context.getBeanNamesForType(DraftNotePool.class)).isEmpty();
     }
 
@@ -189,6 +208,24 @@ class PoolBeansTest extends ApplicationTestBase {
         start();
 
         bean(NotePagePool.class).run(page -> assertThat(page.journal).isSameAs(bean(Journal.class)));
+    }
+
+    static class PagesFromAMethod {
+        @Bean
+        @Scope("prototype")
+        Factories.Page page(MailSender sender) {
+            sender.send("new page");
+            return new Factories.Page();
+        }
+    }
+
+    @Test
+    void aPrototypeMethodMayNeedBeansThatDoNotExistYet() {
+        application.sources(Factories.class, PagesFromAMethod.class);
+        start(LAZY, "--pooled.note.page.min=1");
+
+        assertThat(bean(NotePagePool.class).stats().allocated()).isEqualTo(1);
+        assertThat(events()).containsExactly("sent new page");
     }
 
     static class SingletonItem {

@@ -4,7 +4,10 @@ import dev.pooled.ItemFactory;
 import dev.pooled.PreparationStrategy;
 import dev.pooled.annotation.Pooled;
 import dev.pooled.spring.app.Journal;
+import java.util.ArrayList;
+import java.util.List;
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ComponentScan;
 import org.springframework.context.annotation.Configuration;
@@ -46,6 +49,35 @@ public class Factories {
         public Note create() {
             return new Note();
         }
+    }
+
+    @Component
+    @ConditionalOnProperty(name = "buffers.enabled", matchIfMissing = true)
+    @Pooled(spring = true)
+    static class BufferFactory implements ItemFactory<byte[]> {
+        @Override
+        public byte[] create() {
+            return new byte[8];
+        }
+    }
+
+    @Component
+    @Pooled(spring = true)
+    public static class LinesFactory implements ItemFactory<List<String>> {
+        @Override
+        public List<String> create() {
+            return new ArrayList<>();
+        }
+    }
+
+    @Bean
+    PreparationStrategy<List<String>> addsAHeading() {
+        return lines -> lines.add("heading");
+    }
+
+    @Bean
+    PreparationStrategy<List<Integer>> addsANumber() {
+        return numbers -> numbers.add(1);
     }
 
     @Pooled(name = "Note", defaultFactory = true, spring = true)
