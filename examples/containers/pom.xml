@@ -15,6 +15,8 @@
 
   <properties>
     <dagger.version>2.60.1</dagger.version>
+    <!-- Dagger writes a field that it never reads. -->
+    <errorprone.module>-XepDisableWarningsInGeneratedCode</errorprone.module>
   </properties>
 
   <dependencies>
