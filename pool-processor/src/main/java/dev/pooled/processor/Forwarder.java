@@ -37,7 +37,7 @@ final class Forwarder {
         if (surface.implemented()) {
             builder.addAnnotation(Override.class);
         } else {
-            builder.addJavadoc("Calls {@code $L} on the leased item.\n", signature.name());
+            builder.addJavadoc("Calls {@code $L()} on the leased item.\n", signature.name());
         }
     }
 
