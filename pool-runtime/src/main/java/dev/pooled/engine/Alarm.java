@@ -40,13 +40,14 @@ final class Alarm {
     private synchronized boolean bringForward(long when) {
         if (thread == null) {
             thread = threads.start(name, this::run);
-        } else {
-            LockSupport.unpark(thread);
         }
-        if (thread != null) {
-            due = Math.min(due, when);
+        if (thread == null) {
+            return false;
         }
-        return thread != null;
+        // Written before the unpark: a lingering thread that woke first would see nothing due, and park again.
+        due = Math.min(due, when);
+        LockSupport.unpark(thread);
+        return true;
     }
 
     /** Rings once more if a request is open, and from now on lets the thread end without lingering. */
@@ -95,9 +96,11 @@ final class Alarm {
     private void ring(long now) {
         try {
             action.run();
-        } catch (VirtualMachineError outOfResources) {
+        } catch (Throwable failure) {
             // Every timeout depends on this thread, so it must outlive a moment without memory.
             ringBy(now + RETRY);
+            Events.log(
+                    System.Logger.Level.ERROR, Thread.currentThread().getName() + " failed, and will retry", failure);
         }
     }
 }

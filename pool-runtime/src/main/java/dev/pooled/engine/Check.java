@@ -31,6 +31,11 @@ final class Check<T> extends ReadyingHook<T> {
     }
 
     @Override
+    boolean isChecking() {
+        return true;
+    }
+
+    @Override
     void overran(TimeoutException timeout, long now) {
         if (role.isWanted()) {
             abandon(DestroyReason.NOT_READY);

@@ -34,14 +34,14 @@ final class Creation<T> extends ReadyingHook<T> {
             }
         }
         // Otherwise a caller would wait, and the backend be hammered, for items that are never young enough to lend.
-        if (created != null && pool.rules.checks && endedAt >= expiresAt) {
+        if (created != null && expiresAt != Time.NEVER && pool.time.now() >= expiresAt) {
             fail(new CreationFailure(new TimeoutException("the item reached maxLifetime before it was ready"), true));
         }
     }
 
     private @Nullable T create() {
         long began = pool.time.now();
-        if (!pool.hooks.beginStep(this, "create", began, Time.NEVER, pool.rules.creationTimeout)) {
+        if (!pool.hooks.beginStep(this, "create", began, pool.rules.slowCreate, pool.rules.creationTimeout)) {
             return null;
         }
         T created;
@@ -54,10 +54,10 @@ final class Creation<T> extends ReadyingHook<T> {
             return null;
         }
         forbidInterrupt();
+        pool.hooks.endStep(this);
         item = created;
         endedAt = pool.time.now();
         expiresAt = pool.rules.expiry(endedAt);
-        pool.hooks.endStep(this);
         pool.events.itemCreated(endedAt - began);
         return created;
     }
@@ -65,8 +65,13 @@ final class Creation<T> extends ReadyingHook<T> {
     private void fail(CreationFailure why) {
         failure = why;
         if (pool.hooks.endStep(this)) {
-            pool.events.creationFailed(why.cause(), failuresBefore == 0);
+            pool.events.creationFailed(why.cause());
         }
+    }
+
+    @Override
+    boolean isChecking() {
+        return item != null;
     }
 
     @Override
@@ -74,12 +79,12 @@ final class Creation<T> extends ReadyingHook<T> {
         if (!role.isWanted()) {
             return;
         }
-        boolean inCheck = CHECK_STEP.equals(step);
+        boolean inCheck = isChecking();
         abandon(inCheck ? DestroyReason.NOT_READY : DestroyReason.CREATION_TIMEOUT);
         if (inCheck) {
             reportOverrunCheck(timeout);
         }
-        pool.events.later(() -> pool.events.creationFailed(timeout, failuresBefore == 0));
+        pool.events.later(() -> pool.events.creationFailed(timeout));
         // Waiters are not failed yet: this hook may be stuck for good, while the next attempt would succeed.
         overrun = new CreationFailure(timeout, inCheck);
         pool.provisioner.recordFailure(overrun, failuresBefore, now);

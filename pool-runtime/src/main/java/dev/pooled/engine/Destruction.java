@@ -49,6 +49,11 @@ final class Destruction<T> extends Hook<T> {
     }
 
     @Override
+    boolean isChecking() {
+        return false;
+    }
+
+    @Override
     void overran(TimeoutException timeout, long now) {
         pool.events.later(() -> pool.events.warn("destroy is overdue, and keeps its place under max", timeout));
     }

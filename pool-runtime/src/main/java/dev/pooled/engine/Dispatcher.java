@@ -1,6 +1,7 @@
 package dev.pooled.engine;
 
 import dev.pooled.DestroyReason;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,7 +68,9 @@ final class Dispatcher<T> {
             if (waiter.queued) {
                 waiters.remove(waiter);
             } else if (granted != null) {
-                pool.slots.revoke(granted);
+                granted.tryEndLease(granted.word());
+                // A lease that reached nobody is no use of the item.
+                granted.firstStamp++;
                 makeIdle(granted);
             }
             settle();
@@ -126,7 +129,7 @@ final class Dispatcher<T> {
             return pool.reports.tooManyWaiters;
         }
         if (now >= waiter.deadline) {
-            return pool.reports.snapshot(now).timeoutOf(waiter);
+            return pool.reports.timeouts(now, "an item").apply(waiter.since);
         }
         pool.upkeep.sampleIfDue(now);
         return pool.timer.watch(waiter.deadline, now) ? null : pool.reports::noTimer;
@@ -158,13 +161,13 @@ final class Dispatcher<T> {
             Waiter<T> first = waiters.first();
             if (first == null || isOversized() || rules.hasExpired(slot) || !rules.needsCheck(slot)) {
                 offer(slot);
-            } else if (rules.checksInline && first instanceof ThreadWaiter) {
-                grant(first, slot);
-            } else if (needsMoreChecks()) {
-                pool.provisioner.check(slot);
-            } else {
+            } else if (!needsMoreChecks()) {
                 makeIdle(slot);
                 return;
+            } else if (rules.checksInline && first instanceof ThreadWaiter) {
+                grant(first, slot);
+            } else {
+                pool.provisioner.check(slot);
             }
         }
     }
@@ -215,6 +218,7 @@ final class Dispatcher<T> {
             if (future.trace != null) {
                 slot.takenBy = future.trace;
             }
+            pool.slots.undelivered.incrementAndGet();
             pool.deliveries.watch(future);
         }
         waiter.granted = slot;
@@ -257,9 +261,9 @@ final class Dispatcher<T> {
         waiters.indexIfDue(now);
         Waiter<T> waiter = waiters.overdue(now);
         if (waiter != null) {
-            Reports.Snapshot snapshot = pool.reports.snapshot(now);
+            LongFunction<Refusal> timeouts = pool.reports.timeouts(now, "an item");
             for (int left = WaitQueue.BATCH; left > 0 && waiter != null; left--, waiter = waiters.overdue(now)) {
-                refuse(waiter, snapshot.timeoutOf(waiter));
+                refuse(waiter, timeouts.apply(waiter.since));
             }
         }
         return waiters.nextDeadline();

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,7 @@ final class Events {
 
     private final PoolEngine<?> pool;
     private final String id;
+    private final AtomicBoolean outageLogged = new AtomicBoolean();
 
     // Written under the pool's lock.
     private volatile PoolListener[] listeners = NONE;
@@ -122,9 +124,13 @@ final class Events {
     }
 
     /** Only the start of an outage is a warning, so that retries do not flood the log. */
-    void creationFailed(Throwable failure, boolean firstOfOutage) {
+    void creationFailed(Throwable failure) {
         tellAll(listener -> listener.creationFailed(id, failure));
-        log(firstOfOutage ? Level.WARNING : Level.DEBUG, id + ": could not add an item", failure);
+        log(outageLogged.getAndSet(true) ? Level.DEBUG : Level.WARNING, id + ": could not add an item", failure);
+    }
+
+    void outageEnded() {
+        outageLogged.set(false);
     }
 
     void itemDestroyed(DestroyReason reason) {

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FutureWaiter<T, R> extends Waiter<T> implements Runnable {
     private static final VarHandle VERDICT = Handles.of(MethodHandles.lookup(), "verdict", Runnable.class);
+
     @SuppressWarnings("UnnecessaryLambda") // A verdict that leaves nothing to carry out.
     private static final Runnable ABANDONED = () -> {};
 
@@ -70,6 +71,7 @@ final class FutureWaiter<T, R> extends Waiter<T> implements Runnable {
     private void succeed(SlotLease<T> granted) {
         R value = dress.apply(granted);
         if (decide(() -> future.succeed(value))) {
+            pool.slots.undelivered.decrementAndGet();
             pool.events.leaseGranted(since);
             if (!future.succeed(value)) {
                 granted.release();

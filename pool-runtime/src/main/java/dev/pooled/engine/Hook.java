@@ -41,6 +41,9 @@ abstract sealed class Hook<T> extends Errand implements Runnable permits Readyin
     /** Called under the lock when a step has overrun, while the role is still the old one. */
     abstract void overran(TimeoutException timeout, long now);
 
+    /** Whether the step is a ready check, not {@code create} or {@code destroy}. Asked under the lock. */
+    abstract boolean isChecking();
+
     final synchronized void allowInterrupt() {
         runner = Thread.currentThread();
     }

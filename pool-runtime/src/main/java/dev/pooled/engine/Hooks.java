@@ -146,7 +146,8 @@ final class Hooks<T> {
         }
         if (now >= hook.overdueAt) {
             TimeoutException timeout = new TimeoutException(
-                    hook.step + " did not return within " + Time.text(hook.overdueAt - hook.stepSince));
+                    hook.step + " did not return within " + (hook.isChecking() ? "preparation" : "creation")
+                            + "Timeout (" + Time.text(hook.overdueAt - hook.stepSince) + ")");
             hook.slowAt = Time.NEVER;
             hook.overdueAt = Time.NEVER;
             interrupt(hook);

@@ -125,7 +125,8 @@ final class Lender<T> {
      */
     boolean vet(Slot<T> slot) {
         if (rules.needsCheck(slot) && !rules.hasExpired(slot)) {
-            if (!rules.checksInline) {
+            // An interrupted thread would fail the check of one healthy item after another.
+            if (!rules.checksInline || Thread.currentThread().isInterrupted()) {
                 return true;
             }
             try {

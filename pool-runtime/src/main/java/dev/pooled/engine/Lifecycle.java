@@ -8,6 +8,7 @@ import dev.pooled.PoolOptions;
 import java.util.ArrayDeque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** What changes the pool as a whole: start, clear, resize and close. */
@@ -34,7 +35,9 @@ final class Lifecycle<T> {
     void start() {
         Milestone filled = change(() -> {
             pool.provisioner.setBounds(options.min(), options.max());
-            return pool.milestones.add(new Milestone(pool, "the first items", this::isAtMin, Time.NEVER, true));
+            // Not the present size: with a short maxLifetime, the first items may be gone before the last arrives.
+            BooleanSupplier madeEnough = () -> pool.provisioner.admitted() >= options.min();
+            return pool.milestones.add(new Milestone(pool, "the first items", madeEnough, Time.NEVER, true));
         });
         try {
             if (options.failFast() && options.min() > 0) {

@@ -44,7 +44,7 @@ final class Milestones {
     long expire(long now) {
         end(
                 milestone -> now >= milestone.deadline,
-                milestone -> pool.reports.snapshot(now).timeout(milestone.goal, milestone.since));
+                milestone -> pool.reports.timeouts(now, milestone.goal).apply(milestone.since));
         long next = Time.NEVER;
         for (Milestone milestone : pending) {
             next = Math.min(next, milestone.deadline);

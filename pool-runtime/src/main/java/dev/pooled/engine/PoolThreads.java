@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** Starts a pool's threads: named daemons that take nothing from whichever caller happens to need them. */
+/** Starts a pool's threads: named daemons, with the builder's class loader and no inherited thread-locals. */
 final class PoolThreads {
     /** Idle threads end at once after a close. This only bounds the wait for one that runs a user's continuation. */
     private static final long END_PATIENCE = 50 * Time.MILLISECOND;
@@ -33,7 +33,7 @@ final class PoolThreads {
             thread.start();
             unfinished.add(thread);
             return thread;
-        } catch (OutOfMemoryError noThread) {
+        } catch (OutOfMemoryError | RuntimeException noThread) {
             return null;
         }
     }

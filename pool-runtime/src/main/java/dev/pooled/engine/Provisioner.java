@@ -20,6 +20,7 @@ final class Provisioner<T> {
     private int min;
     private int max;
     private long created;
+    private long admitted;
     private long destroyed;
 
     // A guess that any thread reads and writes without the lock; a stale one costs only a little time.
@@ -42,6 +43,11 @@ final class Provisioner<T> {
 
     long created() {
         return created;
+    }
+
+    /** Items that were created and made ready. */
+    long admitted() {
+        return admitted;
     }
 
     long destroyed() {
@@ -69,7 +75,10 @@ final class Provisioner<T> {
     /** How many waiters can be served without any holder releasing. */
     int prospects() {
         int held = slots.size() - checking();
-        return backoff.isFailing() && held > 0 ? checking() + creating() : Math.max(0, max - held);
+        if (held == 0) {
+            return max;
+        }
+        return backoff.isFailing() ? checking() + creating() : Math.max(0, max - held - hooks.count(Role.OVERDUE));
     }
 
     @Nullable
@@ -83,12 +92,12 @@ final class Provisioner<T> {
         if (room <= 0) {
             return;
         }
-        // A slow first check earns each waiter one more attempt, not one for every second that it lasts.
+        // A slow attempt earns each waiter one more, not one for every second that it lasts.
         int slow = hooks.count(Role.CREATING_SLOWLY);
         int expected = hooks.count(Role.CHECKING) + hooks.count(Role.CREATING) + Math.max(0, slow - waiting);
         int wanted = Math.max(waiting - expected, min - slots.size() - creating());
-        int limit = backoff.isFailing() ? 1 : pool.rules.maxConcurrentCreates;
-        int starts = Math.min(Math.min(wanted, room), limit - creating() - hooks.count(Role.CREATING_IN_VAIN));
+        int limit = pool.rules.maxConcurrentCreates - hooks.count(Role.CREATING_IN_VAIN);
+        int starts = Math.min(Math.min(wanted, room), Math.min(limit, backoff.isFailing() ? 1 : limit) - creating());
         if (starts > 0 && backoff.isFailing()) {
             long now = pool.time.now();
             if (now < backoff.retryAt()) {
@@ -125,6 +134,8 @@ final class Provisioner<T> {
 
     void welcome(T item, long expiresAt, long checkedAt) {
         backoff.succeeded();
+        pool.events.outageEnded();
+        admitted++;
         pool.dispatcher.offer(slots.admit(item, expiresAt, checkedAt));
         pool.upkeep.schedule(checkedAt);
     }

@@ -9,8 +9,6 @@ abstract sealed class ReadyingHook<T> extends Hook<T> permits Creation, Check {
     /** When a check has run this long, the pool stops counting on it alone. */
     private static final long SLOW_CHECK = Time.SECOND;
 
-    static final String CHECK_STEP = "isReady or prepare";
-
     /** When the last step returned. */
     long endedAt;
 
@@ -53,7 +51,7 @@ abstract sealed class ReadyingHook<T> extends Hook<T> permits Creation, Check {
     /** Runs {@code isReady} and, if need be, {@code prepare}. Returns why the item is not ready, or null. */
     final @Nullable Throwable makeReady(T item, boolean foundNotReady) {
         long began = pool.time.now();
-        if (!pool.hooks.beginStep(this, CHECK_STEP, began, SLOW_CHECK, pool.rules.preparationTimeout)) {
+        if (!pool.hooks.beginStep(this, "isReady or prepare", began, SLOW_CHECK, pool.rules.preparationTimeout)) {
             return null;
         }
         boolean prepared = false;

@@ -9,7 +9,7 @@ import dev.pooled.PoolStats;
 import dev.pooled.TooManyWaitersException;
 import dev.pooled.option.OptionText;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.function.LongFunction;
 
 /** What the pool says about itself: its stats, and the text of its failures. No item or factory is ever printed. */
 final class Reports {
@@ -57,14 +57,22 @@ final class Reports {
     }
 
     private PoolStats stats(long now) {
-        Slots.Census census = pool.slots.census();
+        int idle = 0;
+        int leased = 0;
+        long leases = -pool.slots.undelivered.get();
+        for (Slot<?> slot : pool.slots.all()) {
+            long word = slot.word();
+            idle += Slot.isIdle(word) ? 1 : 0;
+            leased += Slot.isLeased(word) ? 1 : 0;
+            leases += Slot.stamp(word);
+        }
         return new PoolStats(
                 pool.slots.size(),
-                census.idle(),
-                census.leased(),
+                idle,
+                leased,
                 pool.waiters.size(),
                 pool.hooks.count(Role.OVERDUE),
-                census.leases(),
+                leases,
                 pool.provisioner.created(),
                 pool.provisioner.destroyed(),
                 pool.events.leaseExceptions.get(),
@@ -73,64 +81,34 @@ final class Reports {
                 Optional.ofNullable(pool.provisioner.currentFailure(now)).map(CreationFailure::cause));
     }
 
-    /** Needs the lock. */
-    Snapshot snapshot(long now) {
-        Hook<?> longest = pool.hooks.longestRunning();
-        return new Snapshot(
-                pool.id(),
-                now,
-                stats(now),
-                pool.provisioner.max(),
-                pool.provisioner.creating(),
-                pool.provisioner.checking(),
-                pool.hooks.count(Role.DESTROYING),
-                pool.upkeep.oldestLease(now),
-                longest == null ? null : longest.step,
-                longest == null ? 0 : Math.max(0, now - longest.stepSince));
+    /**
+     * Looks at the pool once, for all who time out now. Needs the lock.
+     *
+     * @return the refusal for a caller who has waited since a given time
+     */
+    LongFunction<Refusal> timeouts(long now, String goal) {
+        PoolStats stats = stats(now);
+        String state = describe(stats, now);
+        Throwable cause = stats.creationFailure().orElse(null);
+        return since -> () -> new LeaseTimeoutException(
+                pool.id() + ": timed out after " + Time.text(now - since) + " waiting for " + goal + state
+                        + (cause == null ? "" : "; new items fail with " + describe(cause)),
+                cause);
     }
 
-    /** The pool at the moment of a timeout. One serves all who time out together. */
-    record Snapshot(
-            String id,
-            long now,
-            PoolStats stats,
-            int max,
-            int creating,
-            int checking,
-            int destroying,
-            long oldestLease,
-            @Nullable String longestStep,
-            long longestStepTime) {
-
-        Refusal timeoutOf(Waiter<?> waiter) {
-            return timeout("an item", waiter.since);
+    private String describe(PoolStats stats, long now) {
+        int max = pool.provisioner.max();
+        String text = (stats.leased() >= max ? "; the pool is exhausted" : "") + " (leased=" + stats.leased()
+                + ", available=" + stats.available() + ", waiting=" + stats.queued() + ", creating="
+                + pool.provisioner.creating() + ", checking=" + pool.provisioner.checking() + ", destroying="
+                + pool.hooks.count(Role.DESTROYING) + ", overdue=" + stats.overdueHooks() + ", max=" + max + ")";
+        if (stats.leased() > 0) {
+            text += "; the oldest lease has been out for at least " + Time.text(pool.upkeep.oldestLease(now));
         }
-
-        Refusal timeout(String goal, long since) {
-            return () -> new LeaseTimeoutException(
-                    story(goal, now - since), stats.creationFailure().orElse(null));
+        Hook<?> longest = pool.hooks.longestRunning();
+        if (longest != null) {
+            text += "; a call of " + longest.step + " has been running for " + Time.text(now - longest.stepSince);
         }
-
-        private String story(String goal, long waited) {
-            StringBuilder text = new StringBuilder(id)
-                    .append(": timed out after ")
-                    .append(Time.text(waited))
-                    .append(" waiting for ")
-                    .append(goal)
-                    .append(stats.leased() >= max ? "; the pool is exhausted (" : " (")
-                    .append("leased=" + stats.leased() + ", available=" + stats.available())
-                    .append(", waiting=" + stats.queued() + ", creating=" + creating + ", checking=" + checking)
-                    .append(", destroying=" + destroying + ", overdue=" + stats.overdueHooks() + ", max=" + max)
-                    .append(")");
-            if (stats.leased() > 0) {
-                text.append("; the oldest lease has been out for at least ").append(Time.text(oldestLease));
-            }
-            if (longestStep != null) {
-                text.append("; a call of " + longestStep + " has been running for " + Time.text(longestStepTime));
-            }
-            stats.creationFailure()
-                    .ifPresent(cause -> text.append("; new items fail with ").append(describe(cause)));
-            return text.toString();
-        }
+        return text;
     }
 }

@@ -4,7 +4,7 @@ package dev.pooled.engine;
 enum Role {
     /** Will bring a new item. */
     CREATING,
-    /** The same, but the item's first check has run so long that another should be tried. */
+    /** The same, but so slowly that another should be tried. */
     CREATING_SLOWLY,
     /** Will bring an item that was cleared away before it existed. */
     CREATING_IN_VAIN,

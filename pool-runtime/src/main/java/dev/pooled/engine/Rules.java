@@ -17,6 +17,9 @@ final class Rules {
     final long closeTimeout;
     final long maxLifetime;
     final long trustWindow;
+    /** When a create has run this long, a waiter still has time for another attempt. */
+    final long slowCreate;
+
     final int maxUses;
     final int maxWaiters;
     final int maxConcurrentCreates;
@@ -47,6 +50,7 @@ final class Rules {
         closeTimeout = Time.nanos(options.closeTimeout());
         maxLifetime = Time.nanos(options.maxLifetime());
         trustWindow = Time.nanos(options.skipReadyCheckWithin());
+        slowCreate = Math.max(100 * Time.MILLISECOND, Math.min(leaseTimeout / 2, 5 * Time.SECOND));
         maxUses = options.maxUses();
         maxWaiters = options.maxWaiters();
         maxConcurrentCreates = options.maxConcurrentCreates();

@@ -3,6 +3,7 @@ package dev.pooled.engine;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Every slot that the pool has made, and how many hold an item. Slots are reused. Guarded by the pool's lock. */
 final class Slots<T> {
@@ -10,10 +11,9 @@ final class Slots<T> {
     private final List<Slot<T>> all = new ArrayList<>();
     private final ArrayDeque<Slot<T>> vacant = new ArrayDeque<>(0);
     private int retired;
-    private long unusedLeases;
 
-    /** What one pass over the words found. */
-    record Census(int idle, int leased, long leases) {}
+    /** Leases granted to futures that have not got them, or never will. Not counted as leases. Needs no lock. */
+    final AtomicLong undelivered = new AtomicLong();
 
     Slots(PoolEngine<T> pool) {
         this.pool = pool;
@@ -74,25 +74,5 @@ final class Slots<T> {
             }
         }
         return false;
-    }
-
-    /** Turns a lease that reached nobody back into a reservation, and does not count it. */
-    void revoke(Slot<T> slot) {
-        slot.tryEndLease(slot.word());
-        slot.firstStamp++;
-        unusedLeases++;
-    }
-
-    Census census() {
-        int idle = 0;
-        int leased = 0;
-        long leases = -unusedLeases;
-        for (Slot<T> slot : all) {
-            long word = slot.word();
-            idle += Slot.isIdle(word) ? 1 : 0;
-            leased += Slot.isLeased(word) ? 1 : 0;
-            leases += Slot.stamp(word);
-        }
-        return new Census(idle, leased, leases);
     }
 }

@@ -25,31 +25,35 @@ final class Stages {
             } else if (result.isDone()) {
                 lease.release();
             } else {
-                whenDone(begin(work, lease), (value, workFailure) -> end(lease, result, value, workFailure));
+                begin(work, lease, result);
             }
         });
         return result;
     }
 
-    private static <T, R extends @Nullable Object> CompletionStage<R> begin(
-            Function<? super T, ? extends CompletionStage<R>> work, SlotLease<T> lease) {
+    private static <T, R extends @Nullable Object> void begin(
+            Function<? super T, ? extends CompletionStage<R>> work, SlotLease<T> lease, CompletableFuture<R> result) {
+        CompletionStage<R> stage;
         try {
-            return Objects.requireNonNull(work.apply(lease.get()), "the work of callAsync returned null");
+            stage = Objects.requireNonNull(work.apply(lease.get()), "the work of callAsync returned null");
         } catch (Throwable failure) {
-            return CompletableFuture.failedFuture(failure);
+            fail(lease, result, failure);
+            return;
         }
+        whenDone(stage, (value, failure) -> {
+            if (failure == null) {
+                lease.release();
+                result.complete(value);
+            } else {
+                fail(lease, result, failure);
+            }
+        });
     }
 
-    private static <R extends @Nullable Object> void end(
-            SlotLease<?> lease, CompletableFuture<R> result, R value, @Nullable Throwable failure) {
-        if (failure == null) {
-            lease.release();
-            result.complete(value);
-        } else {
-            lease.workFailed(failure);
-            lease.release();
-            result.completeExceptionally(failure);
-        }
+    private static void fail(SlotLease<?> lease, CompletableFuture<?> result, Throwable failure) {
+        lease.workFailed(failure);
+        lease.release();
+        result.completeExceptionally(failure);
     }
 
     /** Calls back once, with the failure as it was thrown. A stage that refuses the callback counts as failed. */

@@ -34,7 +34,7 @@ final class Upkeep<T> {
     }
 
     private long interval() {
-        if (pool.slots.size() == 0 || pool.isClosed()) {
+        if (pool.slots.size() == 0) {
             return Time.NEVER;
         }
         long idleTimeout = isAboveMin() ? rules.idleTimeout : Time.NEVER;
@@ -62,7 +62,7 @@ final class Upkeep<T> {
             }
             nextSweep = Time.after(now, interval());
         }
-        return nextSweep;
+        return pool.isClosed() ? Time.NEVER : nextSweep;
     }
 
     private void tend(Slot<T> slot, long now) {
