@@ -25,6 +25,7 @@
     <module>integrations/pool-opentelemetry</module>
     <module>integrations/pool-spring-boot-starter</module>
     <module>integrations/pool-spring-boot4-tests</module>
+    <module>pool-bom</module>
     <module>examples</module>
     <module>benchmarks</module>
   </modules>
@@ -33,6 +34,11 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- A module that is not published sets this and maven.install.skip, and gets no sources or Javadoc jar. -->
+    <maven.deploy.skip>false</maven.deploy.skip>
+    <maven.source.skip>${maven.deploy.skip}</maven.source.skip>
+    <maven.javadoc.skip>${maven.deploy.skip}</maven.javadoc.skip>
+    <flatten.skip>${maven.deploy.skip}</flatten.skip>
     <!-- Extra Error Prone flags of one module. -->
     <errorprone.module></errorprone.module>
     <errorprone.common>-Xplugin:ErrorProne -XepExcludedPaths:.*/jmh_generated/.* ${errorprone.module}</errorprone.common>
@@ -190,6 +196,74 @@
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <!-- Published POMs stand alone: no parent, no profile and no test dependency reaches a user. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <version>1.8.0</version>
+        <configuration>
+          <outputDirectory>${project.build.directory}</outputDirectory>
+          <pomElements>
+            <name>keep</name>
+            <description>keep</description>
+            <profiles>remove</profiles>
+          </pomElements>
+        </configuration>
+        <executions>
+          <execution>
+            <!-- After the processor is shaded, which writes a POM of its own. -->
+            <phase>verify</phase>
+            <goals>
+              <goal>flatten</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <!-- A summary that says it all needs no @param or @return. -->
+          <doclint>all,-missing</doclint>
+          <failOnWarnings>true</failOnWarnings>
+          <quiet>true</quiet>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <locale>en</locale>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- No published POM refers to this one. -->
+        <artifactId>maven-install-plugin</artifactId>
+        <inherited>false</inherited>
+        <configuration>
+          <skip>true</skip>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-deploy-plugin</artifactId>
+        <inherited>false</inherited>
+        <configuration>
+          <skip>true</skip>
+        </configuration>
       </plugin>
     </plugins>
   </build>

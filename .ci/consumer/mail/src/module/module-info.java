@@ -1,0 +1,4 @@
+module app.mail {
+    requires static dev.pooled.annotation;
+    requires dev.pooled;
+}

@@ -1,0 +1,5 @@
+module app.metrics {
+    requires dev.pooled.micrometer;
+    requires dev.pooled.opentelemetry;
+    requires java.management;
+}
