@@ -13,6 +13,11 @@
   <name>pool-runtime</name>
   <description>The pool API and its engine.</description>
 
+  <properties>
+    <!-- A hook for tools that add JVM flags to the tests. -->
+    <argLine></argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.google.errorprone</groupId>
@@ -21,4 +26,54 @@
       <scope>provided</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <!-- Tests read JDK modules that the runtime must not require. -->
+              <useModulePath>false</useModulePath>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- A collector that leaves nothing dead behind, so that tests can measure what a pool retains. -->
+          <argLine>@{argLine} -Xms512m -Xmx1g -XX:+UseSerialGC -XX:MarkSweepDeadRatio=0</argLine>
+          <excludedGroups>soak</excludedGroups>
+          <systemPropertyVariables>
+            <jdk.virtualThreadScheduler.parallelism>1</jdk.virtualThreadScheduler.parallelism>
+            <jdk.virtualThreadScheduler.maxPoolSize>1</jdk.virtualThreadScheduler.maxPoolSize>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <!-- Adds the soak, and lengthens the races and the model test. Needs JDK 21 or later. -->
+      <id>soak</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <excludedGroups combine.self="override"/>
+              <systemPropertyVariables>
+                <pooled.test.raceRounds>100000</pooled.test.raceRounds>
+                <pooled.test.modelSeeds>500</pooled.test.modelSeeds>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

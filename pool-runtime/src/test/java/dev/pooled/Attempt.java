@@ -1,0 +1,34 @@
+package dev.pooled;
+
+import static dev.pooled.Eventually.failureOf;
+import static dev.pooled.Eventually.resultOf;
+
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A lease call in progress, blocking or async.
+ *
+ * @param giveUp interrupts the thread, or cancels the pool's own future
+ */
+record Attempt(CompletableFuture<Holding> outcome, Runnable giveUp) {
+    Holding granted() {
+        return resultOf(outcome);
+    }
+
+    Throwable failure() {
+        return failureOf(outcome);
+    }
+
+    boolean isDone() {
+        return outcome.isDone();
+    }
+
+    /** Ends the call, whatever has become of it. */
+    void abandon() {
+        giveUp.run();
+        Holding holding = resultOf(outcome.exceptionally(failure -> null));
+        if (holding != null) {
+            holding.release();
+        }
+    }
+}

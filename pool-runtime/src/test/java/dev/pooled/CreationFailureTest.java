@@ -1,0 +1,304 @@
+package dev.pooled;
+
+import static dev.pooled.Action.throwing;
+import static dev.pooled.Eventually.eventually;
+import static dev.pooled.Eventually.failureOf;
+import static dev.pooled.Eventually.until;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** A failing backend gets no storm, and callers get the truth. */
+class CreationFailureTest extends PoolFixture {
+    @EachCaller
+    void aBadPasswordFailsTheLeaseAtOnceAndIsNotBlamedAfterRecovery(Caller caller) {
+        start(plain().max(1));
+        factory.next(Hook.CREATE, throwing(refused));
+
+        assertThat(ask(caller).failure())
+                .isInstanceOf(ItemCreationException.class)
+                .hasMessageContaining(id)
+                .cause()
+                .isSameAs(refused);
+        assertThat(pool.stats().creationFailure()).containsSame(refused);
+
+        clock.advance(LONGEST_BACK_OFF);
+        hold();
+        assertThat(pool.stats().creationFailure()).isEmpty();
+        Attempt waiter = enqueue(caller);
+        clock.advance(ofSeconds(30));
+        assertThat(waiter.failure())
+                .hasMessageContaining("exhausted")
+                .hasMessageNotContaining("refused")
+                .hasNoCause();
+    }
+
+    @EachCaller
+    void aCallerWhoArrivedDuringAFailingAttemptGetsAnAttemptOfItsOwn(Caller caller) {
+        start(plain().max(1));
+        Gate connect = factory.gate();
+        factory.next(Hook.CREATE, connect.then(throwing(refused)));
+        Attempt first = enqueue(caller);
+        connect.awaitArrivals(1);
+        Attempt second = enqueue(caller);
+
+        connect.open();
+
+        assertThat(first.failure())
+                .isInstanceOf(ItemCreationException.class)
+                .cause()
+                .isSameAs(refused);
+        clock.advance(LONGEST_BACK_OFF);
+        assertThat(second.granted().id()).isOne();
+    }
+
+    @EachCaller
+    void afterAFailureOneAttemptIsMadeForAllWaitersAndFailsThemAll(Caller caller) {
+        start(plain().max(10));
+        factory.always(Hook.CREATE, throwing(refused));
+        ask(caller).failure();
+        List<Attempt> waiters = Stream.generate(() -> enqueue(caller)).limit(5).toList();
+        assertThat(factory.calls(Hook.CREATE)).isOne();
+
+        clock.advance(LONGEST_BACK_OFF);
+
+        assertThat(waiters)
+                .allSatisfy(waiter -> assertThat(waiter.failure()).cause().isSameAs(refused));
+        assertThat(factory.calls(Hook.CREATE)).isEqualTo(2);
+    }
+
+    @Test
+    void oneSuccessEndsTheBackOffAndCreationsRunSideBySideAgain() {
+        start(plain().max(10));
+        factory.next(Hook.CREATE, throwing(refused));
+        ask(Caller.ASYNC).failure();
+        Gate probe = factory.blockNext(Hook.CREATE);
+        Gate others = factory.blockEvery(Hook.CREATE);
+        for (int i = 0; i < 5; i++) {
+            enqueue(Caller.ASYNC);
+        }
+        clock.advance(LONGEST_BACK_OFF);
+        probe.awaitArrivals(1);
+        clock.pass(ofSeconds(3), ofMillis(500));
+        assertThat(others.arrivals()).isZero();
+
+        probe.open();
+
+        others.awaitArrivals(4);
+    }
+
+    @Test
+    void attemptsBackOffWithACapAndJitterAndThePoolRefillsAfterRecovery() {
+        factory.always(Hook.CREATE, Action.REFUSE);
+        start(plain().min(5).maxConcurrentCreates(1).failFast(false).listener(events));
+        awaitFailedCreations(1);
+
+        List<Long> pauses =
+                Stream.generate(this::millisUntilNextAttempt).limit(14).toList();
+
+        assertThat(pauses.get(0)).isBetween(50L, 100L);
+        assertThat(pauses).allSatisfy(pause -> assertThat(pause).isBetween(50L, 1_000L));
+        assertThat(pauses.subList(6, 14)).allSatisfy(pause -> assertThat(pause).isGreaterThanOrEqualTo(500L));
+        assertThat(Set.copyOf(pauses.subList(6, 14))).as("jitter").hasSizeGreaterThan(1);
+
+        factory.recover();
+        clock.advance(LONGEST_BACK_OFF);
+        awaitStat(PoolStats::available, 5);
+    }
+
+    private long millisUntilNextAttempt() {
+        int failures = events.failedCreations.size();
+        Duration pause = clock.untilWakeUp();
+        clock.advance(pause.minus(TICK));
+        assertThat(factory.calls(Hook.CREATE)).isEqualTo(failures);
+        clock.advance(TICK);
+        awaitFailedCreations(failures + 1);
+        return pause.toMillis();
+    }
+
+    @Test
+    void attemptsStopAtClose() {
+        factory.always(Hook.CREATE, throwing(refused));
+        start(plain().min(1).failFast(false).listener(events));
+        awaitFailedCreations(1);
+
+        pool.close();
+        clock.pass(ofSeconds(5), ofSeconds(1));
+
+        assertThat(factory.calls(Hook.CREATE)).isOne();
+    }
+
+    @EachCaller
+    void whenTheServerAllowsNoMoreCallersWaitForTheItemsThereAre(Caller caller) {
+        start(plain().max(10).listener(events));
+        Holding holder = hold();
+        factory.always(Hook.CREATE, throwing(refused));
+        Attempt served = enqueue(caller);
+        awaitFailedCreations(1);
+        assertStillWaiting(served);
+
+        holder.release();
+        assertThat(served.granted().id()).isOne();
+
+        Attempt late = enqueue(caller, ofSeconds(2));
+        clock.advance(ofSeconds(2));
+        assertThat(late.failure())
+                .isInstanceOf(LeaseTimeoutException.class)
+                .hasMessageContaining("connection refused")
+                .cause()
+                .isSameAs(refused);
+    }
+
+    @EachCaller
+    void aFailureFailsNobodyWhileAnotherItemIsBeingMade(Caller caller) {
+        start(plain().max(2).listener(events));
+        Gate slow = factory.blockNext(Hook.CREATE);
+        factory.next(Hook.CREATE, throwing(refused));
+        Attempt first = enqueue(caller);
+        slow.awaitArrivals(1);
+        Attempt second = enqueue(caller);
+        awaitFailedCreations(1);
+        assertStillWaiting(first, second);
+
+        slow.open();
+
+        assertThat(List.of(first.granted().id(), second.granted().id())).containsExactlyInAnyOrder(1, 2);
+    }
+
+    @Test
+    void aFailureIsForgottenOnceThePoolHasHadNoReasonToTryForThirtySeconds() {
+        start(plain().max(1));
+        factory.next(Hook.CREATE, throwing(refused));
+        ask(Caller.ASYNC).failure();
+
+        clock.advance(ofSeconds(29));
+        assertThat(pool.stats().creationFailure()).containsSame(refused);
+        clock.advance(ofSeconds(3));
+        assertThat(pool.stats().creationFailure()).isEmpty();
+    }
+
+    static Stream<Throwable> failures() {
+        return Stream.of(new IOException("refused"), new InterruptedException(), new NoClassDefFoundError("Driver"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("failures")
+    void aFailedCreateGivesItsPlaceBack(Throwable failure) {
+        factory.next(Hook.CREATE, Action.NOTHING);
+        factory.next(Hook.CREATE, throwing(failure));
+        start(plain().min(3).max(3).maxConcurrentCreates(1).failFast(false).listener(events));
+        awaitStat(PoolStats::creationFailure, Optional.of(failure));
+
+        clock.advance(LONGEST_BACK_OFF);
+
+        awaitStat(PoolStats::available, 3);
+    }
+
+    @ParameterizedTest
+    @MethodSource("failures")
+    void aFailedStartThrowsTheCauseAndDestroysWhatItHadMade(Throwable failure) {
+        factory.next(Hook.CREATE, Action.NOTHING);
+        factory.next(Hook.CREATE, throwing(failure));
+
+        assertThatThrownBy(plain().min(3).max(3).maxConcurrentCreates(1)::build)
+                .isInstanceOf(ItemCreationException.class)
+                .cause()
+                .isSameAs(failure);
+
+        awaitAlive();
+        assertThat(factory.destroyed()).isOne();
+    }
+
+    @Test
+    void aStartWhoseCreateNeverReturnsStillEnds() {
+        Gate stuck = factory.blockNext(Hook.CREATE);
+        var starting = inThread(plain().min(1)::build);
+        stuck.awaitArrivals(1);
+
+        until("the start to fail", () -> {
+            clock.advance(ofSeconds(10));
+            return starting.isDone();
+        });
+
+        assertThat(failureOf(starting)).isInstanceOf(PoolException.class).hasMessageContaining("create");
+    }
+
+    @Test
+    void aWrongPasswordStopsTheStart() {
+        factory.bornReady = false;
+        factory.always(Hook.PREPARE, throwing(refused));
+
+        assertThatThrownBy(checked().min(2)::build)
+                .isInstanceOf(ItemPreparationException.class)
+                .cause()
+                .isSameAs(refused);
+    }
+
+    @Test
+    void withoutFailFastTheStartDoesNotWaitForMin() {
+        Gate slow = factory.blockEvery(Hook.CREATE);
+        start(plain().min(2).failFast(false));
+        assertThat(pool.stats().allocated()).isZero();
+
+        slow.open();
+
+        awaitStat(PoolStats::available, 2);
+    }
+
+    @EachCaller
+    void aNullItemIsACreationFailureThatLosesNoPlace(Caller caller) {
+        AtomicBoolean broken = new AtomicBoolean(true);
+        start(poolWhoseCreate(() -> broken.getAndSet(false) ? null : factory.create())
+                .max(1));
+
+        assertThat(ask(caller).failure())
+                .isInstanceOf(ItemCreationException.class)
+                .hasMessageContaining("null");
+    }
+
+    @EachCaller
+    void anItemThatIsAlreadyInThePoolIsACreationFailureAndIsLeftAlone(Caller caller) {
+        AtomicReference<CountedItem> singleton = new AtomicReference<>();
+        start(poolWhoseCreate(() -> singleton.get() == null ? factory.create() : singleton.get())
+                .max(2));
+        singleton.set(hold().item);
+
+        Attempt second = enqueue(caller);
+
+        eventually(() -> assertThat(pool.stats().creationFailure()).isPresent());
+        assertThat(pool.stats().creationFailure().orElseThrow()).hasMessageContaining("already");
+        assertStillWaiting(second);
+        assertThat(factory.calls(Hook.DESTROY)).isZero();
+        singleton.set(null);
+    }
+
+    private PoolBuilder<CountedItem> poolWhoseCreate(Callable<CountedItem> create) {
+        return Pool.builder(new ItemFactory<CountedItem>() {
+                    @Override
+                    public CountedItem create() throws Exception {
+                        return create.call();
+                    }
+
+                    @Override
+                    public void destroy(CountedItem item) throws Exception {
+                        factory.destroy(item);
+                    }
+                })
+                .name(id)
+                .clock(clock);
+    }
+}

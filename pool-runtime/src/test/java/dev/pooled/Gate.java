@@ -1,0 +1,52 @@
+package dev.pooled;
+
+import static dev.pooled.Eventually.eventually;
+import static dev.pooled.Eventually.until;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Blocks until opened. Like a socket read it ignores interrupts, and it leaves the flag set. */
+final class Gate implements Action {
+    private final CountDownLatch open = new CountDownLatch(1);
+    private final AtomicInteger arrivals = new AtomicInteger();
+    private final AtomicInteger interrupts = new AtomicInteger();
+
+    @Override
+    public void run() {
+        arrivals.incrementAndGet();
+        boolean interrupted = false;
+        while (open.getCount() > 0) {
+            try {
+                open.await();
+            } catch (InterruptedException ignored) {
+                interrupted = true;
+                interrupts.incrementAndGet();
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    void open() {
+        open.countDown();
+    }
+
+    int arrivals() {
+        return arrivals.get();
+    }
+
+    int interrupts() {
+        return interrupts.get();
+    }
+
+    void awaitArrivals(int count) {
+        eventually(() -> assertThat(arrivals).as("calls at the gate").hasValue(count));
+    }
+
+    void awaitInterrupt() {
+        until("the hook to be interrupted", () -> interrupts.get() > 0);
+    }
+}

@@ -1,0 +1,148 @@
+package dev.pooled;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** What the contract says of a pool at rest, with no threads and one creation at a time. */
+final class PoolModel {
+    enum State {
+        WAITING,
+        HOLDING,
+        RELEASED,
+        CANCELLED,
+        TIMED_OUT,
+        CREATION_FAILED,
+        TURNED_AWAY
+    }
+
+    static final class Request {
+        final long deadline;
+        State state = State.WAITING;
+        boolean holdsClearedItem;
+
+        Request(long deadline) {
+            this.deadline = deadline;
+        }
+    }
+
+    final List<Request> queue = new ArrayList<>();
+    final List<Request> holders = new ArrayList<>();
+    final int maxWaiters;
+    int min;
+    int max;
+    int idle;
+    long created;
+    long destroyed;
+    long leases;
+    long failedLeases;
+    int failedCreations;
+    boolean serverDown;
+    boolean failing;
+    boolean backingOff;
+    long now;
+
+    PoolModel(int min, int max, int maxWaiters) {
+        this.maxWaiters = maxWaiters;
+        resize(min, max);
+    }
+
+    Request lease(long timeout) {
+        Request request = new Request(now + timeout);
+        queue.add(request);
+        int room = Math.max(0, max - size());
+        if (failing && !holders.isEmpty()) {
+            // While creations fail, only an attempt that is under way spares a caller the wait for a holder.
+            room = Math.min(room, backingOff ? 0 : 1);
+        }
+        if (idle == 0 && queue.size() - room > maxWaiters) {
+            fail(request, State.TURNED_AWAY);
+        }
+        settle();
+        return request;
+    }
+
+    void cancel(Request request) {
+        queue.remove(request);
+        request.state = State.CANCELLED;
+    }
+
+    void release(Request request, boolean broken) {
+        if (broken || request.holdsClearedItem || size() > max) {
+            destroyed++;
+        } else {
+            idle++;
+        }
+        holders.remove(request);
+        request.state = State.RELEASED;
+        settle();
+    }
+
+    void destroyIdle(int count) {
+        idle -= count;
+        destroyed += count;
+    }
+
+    void clear() {
+        holders.forEach(holder -> holder.holdsClearedItem = true);
+        destroyIdle(idle);
+        backingOff = false;
+        settle();
+    }
+
+    void resize(int newMin, int newMax) {
+        min = newMin;
+        max = newMax;
+        destroyIdle(Math.min(idle, Math.max(0, size() - max)));
+        settle();
+    }
+
+    void reachNextDeadline() {
+        now++;
+        queue.stream().filter(waiter -> waiter.deadline <= now).toList().forEach(late -> fail(late, State.TIMED_OUT));
+    }
+
+    void outlastBackOff() {
+        backingOff = false;
+        settle();
+    }
+
+    int size() {
+        return idle + holders.size();
+    }
+
+    private void settle() {
+        while (true) {
+            if (idle > 0 && !queue.isEmpty()) {
+                Request first = queue.remove(0);
+                first.state = State.HOLDING;
+                holders.add(first);
+                idle--;
+                leases++;
+            } else if (!backingOff && size() < max && (size() < min || !queue.isEmpty())) {
+                create();
+            } else {
+                return;
+            }
+        }
+    }
+
+    private void create() {
+        failing = serverDown;
+        if (!serverDown) {
+            created++;
+            idle++;
+            return;
+        }
+        failedCreations++;
+        backingOff = true;
+        if (holders.stream().allMatch(holder -> holder.holdsClearedItem)) {
+            List.copyOf(queue).forEach(waiter -> fail(waiter, State.CREATION_FAILED));
+        }
+    }
+
+    private void fail(Request request, State why) {
+        queue.remove(request);
+        request.state = why;
+        failedLeases++;
+    }
+}
