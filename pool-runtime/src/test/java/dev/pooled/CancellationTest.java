@@ -11,10 +11,8 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -34,10 +32,6 @@ class CancellationTest extends PoolFixture {
         assertStillWaiting(second);
         holder.release();
         assertThat(second.granted().id()).isOne();
-    }
-
-    static Stream<Arguments> hooksOfALease() {
-        return Caller.with(Hook.CREATE, Hook.IS_READY, Hook.PREPARE);
     }
 
     @ParameterizedTest

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
@@ -48,6 +49,10 @@ final class CapturedLog extends Handler implements BeforeEachCallback, AfterEach
 
     synchronized void clear() {
         records.clear();
+    }
+
+    synchronized List<Level> levels() {
+        return records.stream().map(LogRecord::getLevel).toList();
     }
 
     /** Returns the messages with their stack traces. */

@@ -8,10 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A clear retires every item that exists, and never waits for holders. */
@@ -45,10 +43,6 @@ class ClearTest extends PoolFixture {
         assertThat(factory.calls(Hook.RESET))
                 .as("a cleared item is still reset")
                 .isEqualTo(2);
-    }
-
-    static Stream<Arguments> hooksOfALease() {
-        return Caller.with(Hook.CREATE, Hook.IS_READY, Hook.PREPARE);
     }
 
     @ParameterizedTest

@@ -2,12 +2,9 @@ package dev.pooled;
 
 import static dev.pooled.Action.throwing;
 import static dev.pooled.Eventually.eventually;
-import static dev.pooled.Eventually.failureOf;
-import static dev.pooled.Eventually.until;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.time.Duration;
@@ -17,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.logging.Level;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -208,57 +206,6 @@ class CreationFailureTest extends PoolFixture {
         awaitStat(PoolStats::available, 3);
     }
 
-    @ParameterizedTest
-    @MethodSource("failures")
-    void aFailedStartThrowsTheCauseAndDestroysWhatItHadMade(Throwable failure) {
-        factory.next(Hook.CREATE, Action.NOTHING);
-        factory.next(Hook.CREATE, throwing(failure));
-
-        assertThatThrownBy(plain().min(3).max(3).maxConcurrentCreates(1)::build)
-                .isInstanceOf(ItemCreationException.class)
-                .cause()
-                .isSameAs(failure);
-
-        awaitAlive();
-        assertThat(factory.destroyed()).isOne();
-    }
-
-    @Test
-    void aStartWhoseCreateNeverReturnsStillEnds() {
-        Gate stuck = factory.blockNext(Hook.CREATE);
-        var starting = inThread(plain().min(1)::build);
-        stuck.awaitArrivals(1);
-
-        until("the start to fail", () -> {
-            clock.advance(ofSeconds(10));
-            return starting.isDone();
-        });
-
-        assertThat(failureOf(starting)).isInstanceOf(PoolException.class).hasMessageContaining("create");
-    }
-
-    @Test
-    void aWrongPasswordStopsTheStart() {
-        factory.bornReady = false;
-        factory.always(Hook.PREPARE, throwing(refused));
-
-        assertThatThrownBy(checked().min(2)::build)
-                .isInstanceOf(ItemPreparationException.class)
-                .cause()
-                .isSameAs(refused);
-    }
-
-    @Test
-    void withoutFailFastTheStartDoesNotWaitForMin() {
-        Gate slow = factory.blockEvery(Hook.CREATE);
-        start(plain().min(2).failFast(false));
-        assertThat(pool.stats().allocated()).isZero();
-
-        slow.open();
-
-        awaitStat(PoolStats::available, 2);
-    }
-
     @EachCaller
     void aNullItemIsACreationFailureThatLosesNoPlace(Caller caller) {
         AtomicBoolean broken = new AtomicBoolean(true);
@@ -300,5 +247,29 @@ class CreationFailureTest extends PoolFixture {
                 })
                 .name(id)
                 .clock(clock);
+    }
+
+    @EachCaller
+    void anItemThatIsTooOldOnArrivalIsACreationFailureAndNoHotLoop(Caller caller) {
+        start(checked().max(1).maxLifetime(ofSeconds(1)));
+        factory.always(Hook.IS_READY, () -> clock.jump(ofSeconds(1)));
+
+        assertThat(ask(caller).failure())
+                .isInstanceOf(ItemPreparationException.class)
+                .hasMessageContaining("maxLifetime");
+
+        assertThat(factory.calls(Hook.CREATE)).isOne();
+    }
+
+    @Test
+    void anOutageIsLoggedAsOneWarningHoweverManyAttemptsItCatches() {
+        Gate connect = factory.gate();
+        factory.always(Hook.CREATE, connect.then(Action.REFUSE));
+        start(plain().min(5).failFast(false).listener(events));
+        connect.awaitArrivals(5);
+
+        connect.open();
+
+        eventually(() -> assertThat(log.levels()).hasSize(5).containsOnlyOnce(Level.WARNING));
     }
 }

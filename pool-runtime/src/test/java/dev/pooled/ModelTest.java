@@ -94,7 +94,8 @@ class ModelTest extends PoolFixture {
     }
 
     private String lease(Caller caller) {
-        boolean checkFails = checksItems && model.idle > 0 && !model.serverDown && random.nextInt(4) == 0;
+        boolean checkFails =
+                checksItems && model.idle > 0 && !model.serverDown && !model.failing && random.nextInt(4) == 0;
         if (checkFails) {
             factory.next(Hook.IS_READY, throwing(refused));
             model.destroyIdle(1);

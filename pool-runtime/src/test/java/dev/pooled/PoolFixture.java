@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.provider.Arguments;
 
 /**
  * One pool on a counting factory and a clock that stands still. So "promptly" needs no stopwatch: whatever happens
@@ -117,6 +118,10 @@ abstract class PoolFixture {
         clock.awaitRound();
         assertThat(attempts).noneMatch(Attempt::isDone);
         assertThat(pool.stats().queued()).isEqualTo(attempts.length);
+    }
+
+    static Stream<Arguments> hooksOfALease() {
+        return Caller.with(Hook.CREATE, Hook.IS_READY, Hook.PREPARE);
     }
 
     static CompletableFuture<Void> inThread(Runnable task) {

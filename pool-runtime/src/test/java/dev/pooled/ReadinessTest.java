@@ -6,9 +6,11 @@ import static dev.pooled.PoolOptions.NO_LIMIT;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -212,5 +214,36 @@ class ReadinessTest extends PoolFixture {
             assertThat(own.call(StringBuilder::toString)).isEqualTo("hello");
             assertThat(other.call(StringBuilder::toString)).isEmpty();
         }
+    }
+
+    @Test
+    void anInterruptedCallerCostsNoHealthyItemItsInlineCheck() {
+        start(checked().min(5).max(5).inlineReadyCheck(true));
+        factory.always(Hook.IS_READY, new CountDownLatch(0)::await);
+
+        Thread.currentThread().interrupt();
+        Throwable failure = catchThrowable(() -> pool.run(CountedItem::use));
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(failure).matches(thrown -> thrown == null || thrown instanceof LeaseInterruptedException);
+        awaitStat(PoolStats::available, 5);
+        assertThat(factory.aliveIds()).containsExactly(1, 2, 3, 4, 5);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"BLOCKING, false", "BLOCKING, true", "ASYNC, false", "ASYNC, true"})
+    void oneLeasePreparesOneStaleItemAndNotAllOfThem(Caller caller, boolean inline) {
+        start(checked().min(5).max(5).inlineReadyCheck(inline));
+        factory.killAll();
+        Gate prepare = factory.blockEvery(Hook.PREPARE);
+        Attempt attempt = ask(caller);
+        prepare.awaitArrivals(1);
+        assertThat(pool.stats().available()).isEqualTo(4);
+
+        prepare.open();
+
+        attempt.granted();
+        assertThat(factory.calls(Hook.IS_READY)).isEqualTo(6);
+        assertThat(pool.stats().available()).isEqualTo(4);
     }
 }

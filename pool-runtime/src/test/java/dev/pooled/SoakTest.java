@@ -39,12 +39,11 @@ class SoakTest extends PoolFixture {
 
     @Test
     void aHundredMillionLeasesShareNoItemLoseNoPlaceAndRetainNothing() {
-        factory.always(Hook.RESET, misbehavingOneIn(20_000));
-        soak(100_000_000, inRealTime());
+        soak(100_000_000, Pool.builder(factory.withoutReset()).name(id));
     }
 
     @Test
-    void soDoAMillionWithChecksOnWorkersAndEveryTimedOption() {
+    void soDoAMillionWithResetsChecksAndEveryTimedOption() {
         factory.bornReady = false;
         factory.always(Hook.IS_READY, misbehavingOneIn(2_000));
         factory.always(Hook.PREPARE, misbehavingOneIn(20));
@@ -81,16 +80,12 @@ class SoakTest extends PoolFixture {
             assertThat(factory.violations()).isEmpty();
             awaitStat(PoolStats::leased, 0);
             heap.add(Heap.liveBytes());
+            System.out.printf(
+                    "Leases: %s platform, %s virtual, %s async. Hooks that hung: %s. Live heap: %d KB.%n",
+                    platformLeases, virtualLeases, asyncLeases, hangs, heap.get(round - 1) / 1024);
         }
 
-        System.out.printf(
-                "Leases: %s on platform threads, %s on virtual threads, %s async. Hooks that hung: %s.%n%s%nLive KB: %s%n",
-                platformLeases,
-                virtualLeases,
-                asyncLeases,
-                hangs,
-                pool.stats(),
-                heap.stream().map(bytes -> bytes / 1024).toList());
+        System.out.println(pool.stats());
         assertThat(List.of(platformLeases, virtualLeases, asyncLeases, hangs)).allMatch(count -> count.sum() > 0);
         awaitStat(PoolStats::totalLeases, granted());
         assertThat(heap.get(ROUNDS - 1) - heap.get(1)).as("heap growth").isLessThan(Heap.MEGABYTE);

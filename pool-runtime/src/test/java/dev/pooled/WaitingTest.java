@@ -264,4 +264,21 @@ class WaitingTest extends PoolFixture {
 
         assertThat(resultOf(CompletableFuture.supplyAsync(pool::tryLease))).isEmpty();
     }
+
+    @Test
+    void thePlaceOfAnOverdueHookIsNoReasonForTryLeaseOrASurplusWaiterToWait() {
+        start(plain().max(2).maxWaiters(0));
+        hold();
+        Gate stuck = factory.blockNext(Hook.DESTROY);
+        hold().invalidate();
+        stuck.awaitArrivals(1);
+        var waitingForTheDestroy = CompletableFuture.supplyAsync(pool::tryLease);
+        awaitStat(PoolStats::queued, 1);
+
+        clock.advance(pool.options().creationTimeout());
+
+        assertThat(resultOf(waitingForTheDestroy)).isEmpty();
+        assertThat(resultOf(CompletableFuture.supplyAsync(pool::tryLease))).isEmpty();
+        assertThat(ask(Caller.ASYNC).failure()).isInstanceOf(TooManyWaitersException.class);
+    }
 }

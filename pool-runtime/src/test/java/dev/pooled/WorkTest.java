@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
@@ -149,5 +150,21 @@ class WorkTest extends PoolFixture {
                 .isInstanceOf(LeaseTimeoutException.class);
 
         assertThat(ran).isFalse();
+    }
+
+    @Test
+    void aCompletionExceptionThatAsyncWorkThrowsIsNotUnwrapped() {
+        CompletionException thrown = new CompletionException(refused);
+        List<Throwable> seen = new CopyOnWriteArrayList<>();
+        factory.reusableAfter = seen::add;
+        start(plain().max(1));
+
+        CompletableFuture<Throwable> failed = pool.callAsync(item -> {
+                    throw thrown;
+                })
+                .handle((result, problem) -> problem);
+
+        assertThat(resultOf(failed)).isSameAs(thrown);
+        assertThat(seen).containsExactly(thrown);
     }
 }
