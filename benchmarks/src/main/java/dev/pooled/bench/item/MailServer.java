@@ -36,6 +36,7 @@ public final class MailServer implements Source<MailServer.Mailer>, AutoCloseabl
         // These two keep host name look-ups out of the timing.
         settings.setProperty("mail.smtp.localhost", "localhost");
         settings.setProperty("mail.from", ADDRESS);
+        settings.put("mail.smtp.socketFactory", new NoDelaySockets());
         session = Session.getInstance(settings);
     }
 
