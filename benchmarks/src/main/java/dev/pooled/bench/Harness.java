@@ -31,7 +31,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  */
 record Harness(Effort effort, List<String> profilers, List<String> jvmArguments, boolean verbose) {
     // Touched in advance, or a pool that allocates would pay for first-use page faults all through a short run.
-    private static final List<String> HEAP = List.of("-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch");
+    private static final List<String> HEAP = List.of("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch");
     // JMH uses Unsafe, which would print four lines for every JVM.
     private static final List<String> NO_UNSAFE_WARNING =
             Runtime.version().feature() >= 23 ? List.of("--sun-misc-unsafe-memory-access=allow") : List.of();

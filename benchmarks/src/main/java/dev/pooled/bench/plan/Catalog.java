@@ -35,8 +35,8 @@ public final class Catalog {
     private static final Job CYCLE = Job.of("Cycle.cycle");
     private static final Job TWO_CAS = Job.of("Floor.cycle");
     private static final Job HAND_OFF = Job.of("HandOff.leaseAndPass").stretch(2);
-    private static final Job ASYNC_FREE = Job.of("Async.itemFree");
-    private static final Job JDBC = Job.of("Jdbc.getAndClose");
+    private static final Job ASYNC_FREE = Job.of("Async.itemFree").stretch(2);
+    private static final Job JDBC = Job.of("Jdbc.getAndClose").stretch(2);
 
     private Catalog() {}
 
@@ -138,10 +138,7 @@ public final class Catalog {
                 Row.of("check-worker", "A trivial ready check, on a worker", checked.stretch(2))
                         .against(checked, COMMONS),
                 Row.of("jdbc", "JDBC get and close", JDBC).against(HIKARI).goals(speed(2)),
-                Row.of(
-                                "jdbc-metrics",
-                                "JDBC get and close, with Micrometer",
-                                JDBC.with("metrics", true).stretch(2))
+                Row.of("jdbc-metrics", "JDBC get and close, with Micrometer", JDBC.with("metrics", true))
                         .against(HIKARI)
                         .goals(speed(2)),
                 slowItems("start-up", "Start-up", "Lifecycle.startUp"),

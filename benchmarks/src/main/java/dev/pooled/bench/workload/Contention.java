@@ -2,7 +2,6 @@ package dev.pooled.bench.workload;
 
 import dev.pooled.bench.contender.Check;
 import dev.pooled.bench.contender.Contender;
-import dev.pooled.bench.contender.Lender;
 import dev.pooled.bench.contender.Shape;
 import dev.pooled.bench.item.MailServer;
 import dev.pooled.bench.item.RedisServer;
@@ -54,7 +53,6 @@ public class Contention {
 
     private @Nullable MailServer mail;
     private @Nullable RedisServer redis;
-    private Lender<?, Object> lender;
     private Crowd<?> crowd;
 
     @Setup
@@ -88,9 +86,7 @@ public class Contention {
 
     private <T> Crowd<T> gather(Source<T> source, Crowd.Work<T> work) throws Exception {
         Shape shape = new Shape(size, check, virtual);
-        Lender<T, Object> opened = contender.open(source, shape);
-        lender = opened;
-        Crowd<T> gathered = new Crowd<>(opened, work);
+        Crowd<T> gathered = new Crowd<>(contender.open(source, shape), work);
         gathered.start(shape, callers);
         return gathered;
     }
@@ -108,7 +104,7 @@ public class Contention {
     @TearDown
     public void close() throws Exception {
         crowd.stop();
-        lender.close();
+        crowd.lender.close();
         if (mail != null) {
             mail.close();
         }

@@ -21,7 +21,8 @@ final class Crowd<T> {
 
     private static final long NEVER = Long.MAX_VALUE;
 
-    private final Lender<T, Object> lender;
+    final Lender<T, Object> lender;
+
     private final Work<T> work;
     private final long origin = System.nanoTime();
     private final List<Member> members = new ArrayList<>();

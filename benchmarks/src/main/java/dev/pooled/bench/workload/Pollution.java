@@ -70,7 +70,7 @@ final class Pollution {
 
     private static <T> void useEveryWay(Pool<T> pool, int round) {
         // Three kinds of work for each method: two would still be inlined.
-        pool.run(Object::hashCode);
+        pool.run(item -> Objects.requireNonNull(item, "item"));
         pool.run(Objects::requireNonNull);
         pool.run(item -> {});
         pool.call(Object::hashCode);
