@@ -1,6 +1,7 @@
 package dev.pooled.processor;
 
 import com.palantir.javapoet.AnnotationSpec;
+import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,6 +21,9 @@ import javax.lang.model.type.TypeKind;
 final class Annotations {
     private static final Set<String> NULLNESS =
             Set.of("Nullable", "CheckForNull", "PolyNull", "NonNull", "Nonnull", "NotNull");
+
+    private static final String NULL_MARKED = "org.jspecify.annotations.NullMarked";
+    private static final String NULL_UNMARKED = "org.jspecify.annotations.NullUnmarked";
 
     private Annotations() {}
 
@@ -51,6 +55,30 @@ final class Annotations {
             }
         }
         return found;
+    }
+
+    /**
+     * Returns the JSpecify annotation that gives code inside {@code place} the default nullness of {@code source}, or
+     * nothing if the two agree. Without it, an unannotated type would change its meaning.
+     */
+    static List<AnnotationSpec> nullMarking(Element source, Element place, Context context) {
+        boolean marked = isNullMarked(source);
+        if (marked == isNullMarked(place)) {
+            return List.of();
+        }
+        TypeElement marker = context.find(marked ? NULL_MARKED : NULL_UNMARKED);
+        return marker == null || !context.canSee(marker)
+                ? List.of()
+                : List.of(AnnotationSpec.builder(ClassName.get(marker)).build());
+    }
+
+    private static boolean isNullMarked(Element element) {
+        for (Element step = element; step != null; step = step.getEnclosingElement()) {
+            if (has(step, NULL_MARKED) || has(step, NULL_UNMARKED)) {
+                return has(step, NULL_MARKED);
+            }
+        }
+        return false;
     }
 
     /** Returns the {@code @Deprecated} of the first of these that is deprecated, or nothing. */

@@ -23,6 +23,7 @@ final class ClientWriter {
         TypeName lease = ParameterizedTypeName.get(Api.CLIENT_LEASE, surface.type());
         TypeSpec.Builder client = pool.newClass(pool.clientClass(), surface.warnings())
                 .addModifiers(Modifier.FINAL)
+                .addAnnotations(surface.nullMarking())
                 .alwaysQualify(surface.hiddenNames().toArray(String[]::new))
                 .addJavadoc(
                         "One leased {@code $L}, from {@link $T#client()}.\n\n"

@@ -3,6 +3,7 @@ package dev.pooled.processor;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.ArrayType;
@@ -30,6 +31,19 @@ record Declaration(ExecutableElement method, Supertype owner, ExecutableType res
     /** Returns the name and erased parameters that it has in its class file. */
     String declaredKey(Types types) {
         return key(((ExecutableType) method.asType()).getParameterTypes(), types);
+    }
+
+    boolean isSubsignatureOf(Declaration other, Types types) {
+        if (!resolved.getTypeVariables().isEmpty()
+                || !other.resolved.getTypeVariables().isEmpty()) {
+            return types.isSubsignature(resolved, other.resolved);
+        }
+        // Asked the same, ecj would ignore type arguments.
+        List<? extends TypeMirror> own = resolved.getParameterTypes();
+        List<? extends TypeMirror> theirs = other.resolved.getParameterTypes();
+        return IntStream.range(0, own.size()).allMatch(i -> types.isSameType(own.get(i), theirs.get(i)))
+                || IntStream.range(0, own.size())
+                        .allMatch(i -> types.isSameType(own.get(i), types.erasure(theirs.get(i))));
     }
 
     private String key(List<? extends TypeMirror> parameters, Types types) {

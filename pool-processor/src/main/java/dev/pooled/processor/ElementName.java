@@ -1,5 +1,6 @@
 package dev.pooled.processor;
 
+import java.util.Comparator;
 import javax.lang.model.element.ModuleElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.Elements;
@@ -7,6 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A class by name, since an element is good for one round only. The module is null where the compiler has none. */
 record ElementName(@Nullable String module, String name) {
+    /** Compilers differ in the order in which they list classes, and that must not decide who gets a clash's error. */
+    static final Comparator<ElementName> ORDER =
+            Comparator.comparing(ElementName::name).thenComparing(name -> String.valueOf(name.module));
+
     static ElementName of(TypeElement type, Elements elements) {
         ModuleElement module = elements.getModuleOf(type);
         return new ElementName(

@@ -57,7 +57,7 @@ final class FacadeReader {
     Surface read(Set<String> generated) {
         Supertype root = itemHierarchy.get(facadeName);
         if (facade.getKind() == TypeKind.ERROR) {
-            site.reportAt("facade", Problem.UNRESOLVED_TYPE, facadeName);
+            site.reportAt("facade", Problem.UNRESOLVED_VALUE, "facade");
         } else if (!(facade instanceof DeclaredType declared)
                 || !SurfaceReader.isImplementable((TypeElement) declared.asElement())) {
             site.reportAt("facade", Problem.FACADE_NOT_AN_INTERFACE, facadeName);
@@ -83,7 +83,7 @@ final class FacadeReader {
                         Problem.INACCESSIBLE_TYPE,
                         context.origin().getSimpleName(),
                         type.getQualifiedName()));
-        Surface surface = new SurfaceReader(context, site, (DeclaredType) item, root).read(generated, this::check);
+        Surface surface = new SurfaceReader(context, site, (DeclaredType) item, root).read(generated, this::forwards);
         surface.omitted()
                 .forEach((method, reason) ->
                         site.reportAt("facade", Problem.FACADE_METHOD, facadeName + "." + method, reason));
@@ -97,11 +97,21 @@ final class FacadeReader {
         return surface;
     }
 
-    private void check(Member member) {
-        String live = liveResult(member.chosen().resolved().getReturnType(), true);
-        if (live != null) {
+    /** Says whether the facade forwards the member, and reports it if its result would outlive the lease. */
+    private boolean forwards(Member member) {
+        Declaration chosen = member.chosen();
+        String live = liveResult(chosen.resolved().getReturnType(), true);
+        if (live == null) {
+            return true;
+        }
+        // The JDK's combinators, such as Function.andThen, are inherited. They wrap the facade, and so hold no item.
+        boolean combinator = member.declarations().size() == 1
+                && chosen.method().isDefault()
+                && chosen.owner().element().getQualifiedName().toString().startsWith("java.");
+        if (!combinator) {
             site.reportAt("facade", Problem.FACADE_RESULT_ESCAPES, facadeName + "." + member.key(), live);
         }
+        return false;
     }
 
     /** Describes the part of a result that would still need the item, looking into arrays and type arguments. */

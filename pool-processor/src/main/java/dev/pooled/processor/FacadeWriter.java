@@ -16,6 +16,7 @@ final class FacadeWriter {
         ClassName name = pool.poolClass().nestedClass("LeasingFacade");
         TypeSpec.Builder facade = TypeSpec.classBuilder(name)
                 .addModifiers(Modifier.PRIVATE, Modifier.FINAL)
+                .addAnnotations(surface.nullMarking())
                 .addSuperinterface(surface.type())
                 .alwaysQualify(surface.hiddenNames().toArray(String[]::new));
         Set<String> suppressed = new HashSet<>(pool.warnings());

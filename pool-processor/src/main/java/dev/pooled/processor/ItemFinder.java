@@ -1,6 +1,7 @@
 package dev.pooled.processor;
 
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
@@ -92,27 +93,9 @@ final class ItemFinder {
 
     /** Returns the one type argument of a supertype, followed through the classes between. */
     private TypeMirror argumentOf(Supertype supertype) {
-        TypeMirror written = supertype.reference().getTypeArguments().get(0);
-        if (supertype.outer().isEmpty()) {
-            return written;
-        }
-        String name = supertype.element().getQualifiedName().toString();
-        TypeMirror resolved = resolve(origin.asType(), name);
-        return resolved instanceof DeclaredType declared
-                ? declared.getTypeArguments().get(0)
-                : written;
-    }
-
-    private @Nullable TypeMirror resolve(TypeMirror type, String supertype) {
-        if (Declaration.erasedName(type, context.types()).equals(supertype)) {
-            return type;
-        }
-        for (TypeMirror parent : context.types().directSupertypes(type)) {
-            if (Subtypes.isAny(parent, Set.of(supertype))) {
-                return resolve(parent, supertype);
-            }
-        }
-        return null;
+        DeclaredType resolved =
+                Subtypes.asSupertype((DeclaredType) origin.asType(), supertype.element(), context.types());
+        return Objects.requireNonNull(resolved).getTypeArguments().get(0);
     }
 
     private @Nullable String obstacleToDefaultFactory() {

@@ -39,15 +39,17 @@ record Member(String key, List<Declaration> declarations, List<Declaration> over
             if (owner.isMissing() || owner.element().getQualifiedName().contentEquals("java.lang.Object")) {
                 continue;
             }
+            // ecj's asMemberOf takes the first method that erases alike, so it is asked as little as possible.
+            DeclaredType generic = Supertype.isGeneric(owner.element())
+                    ? Subtypes.asSupertype(site, owner.element(), context.types())
+                    : null;
             for (ExecutableElement method :
                     ElementFilter.methodsIn(owner.element().getEnclosedElements())) {
                 if (method.getModifiers().contains(Modifier.PUBLIC)
                         && !method.getModifiers().contains(Modifier.STATIC)) {
-                    TypeMirror resolved = owner.isErased()
-                            ? context.types().erasure(method.asType())
-                            : Supertype.isGeneric(owner.element())
-                                    ? context.types().asMemberOf(site, method)
-                                    : method.asType();
+                    TypeMirror resolved = generic != null && (owner.isErased() || Subtypes.hasVariable(method.asType()))
+                            ? context.types().asMemberOf(generic, method)
+                            : method.asType();
                     overloads
                             .computeIfAbsent(
                                     method.getSimpleName() + "/"
@@ -101,8 +103,8 @@ record Member(String key, List<Declaration> declarations, List<Declaration> over
 
     /** Says whether a method written like {@code one} implements both better than one written like {@code other}. */
     private static boolean isMoreSpecific(Declaration one, Declaration other, Types types) {
-        boolean covers = types.isSubsignature(one.resolved(), other.resolved());
-        if (covers != types.isSubsignature(other.resolved(), one.resolved())) {
+        boolean covers = one.isSubsignatureOf(other, types);
+        if (covers != other.isSubsignatureOf(one, types)) {
             return covers;
         }
         TypeMirror result = one.resolved().getReturnType();
@@ -137,8 +139,7 @@ record Member(String key, List<Declaration> declarations, List<Declaration> over
     /** Says whether two declarations erase alike although neither can stand for the other. */
     boolean clashes(Types types) {
         return declarations.stream()
-                .anyMatch(other ->
-                        !other.equals(chosen()) && !types.isSubsignature(chosen().resolved(), other.resolved()));
+                .anyMatch(other -> !other.equals(chosen()) && !chosen().isSubsignatureOf(other, types));
     }
 
     /** Says whether a plain call is ambiguous, as it is between {@code put(T)} and {@code put(String)}. */

@@ -6,10 +6,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import javax.lang.model.element.Element;
-import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.DeclaredType;
-import javax.lang.model.type.TypeKind;
 
 /** The classes that one piece of generated code names, and the compiler warnings that naming them draws. */
 final class Mentions {
@@ -48,7 +46,7 @@ final class Mentions {
     /** Names the class for use with type arguments. */
     ClassName name(DeclaredType type) {
         TypeElement element = (TypeElement) type.asElement();
-        if (type.getKind() == TypeKind.ERROR) {
+        if (Supertype.isMissing(type)) {
             String written = element.getQualifiedName().toString();
             String simple = element.getSimpleName().toString();
             if (generated.contains(simple)) {
@@ -75,7 +73,7 @@ final class Mentions {
 
     /** Names the class for use without type arguments. */
     ClassName rawName(DeclaredType type) {
-        if (type.getKind() != TypeKind.ERROR && Supertype.isGeneric((TypeElement) type.asElement())) {
+        if (!Supertype.isMissing(type) && Supertype.isGeneric((TypeElement) type.asElement())) {
             warn("rawtypes", "unchecked");
         }
         return name(type);
@@ -86,12 +84,6 @@ final class Mentions {
         if (context.elements().isDeprecated(element)) {
             // javac warns of removal even inside deprecated code, and ignores "all".
             warn("deprecation", "removal");
-        }
-        if (element instanceof TypeElement type
-                && !type.getNestingKind().isNested()
-                && !type.getModifiers().contains(Modifier.PUBLIC)) {
-            // It may share a file with another class, which no processor can find out.
-            warn("auxiliaryclass");
         }
     }
 

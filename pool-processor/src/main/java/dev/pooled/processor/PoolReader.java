@@ -77,8 +77,8 @@ final class PoolReader {
         ClassName clientClass = poolClass.peerClass(annotation.name() + itemName + "Client");
         Set<String> generated = Set.of(poolClass.simpleName(), clientClass.simpleName());
         Surface client = item instanceof DeclaredType declared
-                ? new SurfaceReader(context, site, declared, Supertype.of(declared)).read(generated, member -> {})
-                : new Surface(itemType, false, Set.of(), List.of(), Map.of(), false, false, Set.of(), Set.of());
+                ? new SurfaceReader(context, site, declared, Supertype.of(declared)).read(generated, member -> true)
+                : Surface.ofArray(itemType);
         TypeMirror facade = annotation.facade();
         List<Element> deprecatable = new ArrayList<>(List.of(origin));
         hierarchy.values().stream().limit(1).forEach(own -> deprecatable.add(own.element()));

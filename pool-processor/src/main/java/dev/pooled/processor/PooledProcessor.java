@@ -6,10 +6,10 @@ import com.palantir.javapoet.JavaFile;
 import com.palantir.javapoet.TypeSpec;
 import java.io.IOException;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import javax.annotation.processing.AbstractProcessor;
 import javax.annotation.processing.FilerException;
 import javax.annotation.processing.Processor;
@@ -28,7 +28,7 @@ import javax.lang.model.util.Elements;
 @AutoService(Processor.class)
 public final class PooledProcessor extends AbstractProcessor {
     /** The annotated classes that have a pool to go, each with the positions of its pools that are done. */
-    private final Map<ElementName, Set<Integer>> pending = new LinkedHashMap<>();
+    private final Map<ElementName, Set<Integer>> pending = new TreeMap<>(ElementName.ORDER);
 
     /** Keeps a fault that several pools of one class share from being reported for each. */
     private final Set<String> printed = new HashSet<>();

@@ -78,6 +78,9 @@ final class Signature {
         }
         TypeName result = result(scope);
         noteWarnings();
+        // Where put(Object) overrides put(T), only a class that is itself generic can implement both.
+        faithful &= member.overridden().stream()
+                .allMatch(old -> old.key(context.types()).equals(member.key()));
         if (!erased && Annotations.has(method, SafeVarargs.class.getName())) {
             declared.addAnnotation(SafeVarargs.class).addModifiers(Modifier.FINAL);
         }

@@ -1,5 +1,6 @@
 package dev.pooled.processor;
 
+import dev.pooled.option.OptionText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Site {
     private final TypeElement origin;
     private final @Nullable AnnotationMirror mirror;
+    private final int repetition;
     private final Map<String, AnnotationValue> values = new HashMap<>();
     private final List<Finding> findings = new ArrayList<>();
 
@@ -24,7 +26,9 @@ final class Site {
             @Nullable AnnotationMirror mirror,
             @Nullable AnnotationValue value) {}
 
-    private Site(TypeElement origin, @Nullable AnnotationMirror mirror) {
+    /** {@code repetition} counts from 1, and is 0 for an annotation that stands alone. */
+    private Site(TypeElement origin, @Nullable AnnotationMirror mirror, int repetition) {
+        this.repetition = repetition;
         this.origin = origin;
         this.mirror = mirror;
         if (mirror != null) {
@@ -40,12 +44,13 @@ final class Site {
         for (AnnotationMirror mirror : origin.getAnnotationMirrors()) {
             String type = Annotations.nameOf(mirror);
             if (type.equals(Api.POOLED)) {
-                sites.add(new Site(origin, mirror));
+                sites.add(new Site(origin, mirror, 0));
             } else if (type.equals(Api.POOLED_LIST)) {
                 for (AnnotationValue list : mirror.getElementValues().values()) {
                     for (Object entry : list.getValue() instanceof List<?> entries ? entries : List.of(list)) {
                         Object repeated = ((AnnotationValue) entry).getValue();
-                        sites.add(new Site(origin, repeated instanceof AnnotationMirror valid ? valid : null));
+                        sites.add(new Site(
+                                origin, repeated instanceof AnnotationMirror valid ? valid : null, sites.size() + 1));
                     }
                 }
             }
@@ -85,11 +90,22 @@ final class Site {
 
     /** Reports a fault of this pool, at the member if the source sets it and else at the annotation. */
     void reportAt(String member, Problem problem, Object... details) {
-        findings.add(new Finding(problem.message(details), mirror, values.get(member)));
+        findings.add(new Finding(problem.message(details) + whichRepetition(), mirror, values.get(member)));
     }
 
     void report(Problem problem, Object... details) {
-        findings.add(new Finding(problem.message(details), mirror, null));
+        findings.add(new Finding(problem.message(details) + whichRepetition(), mirror, null));
+    }
+
+    /** javac cannot point into a repeated annotation and marks the class instead, so the message has to. */
+    private String whichRepetition() {
+        if (repetition == 0) {
+            return "";
+        }
+        AnnotationValue name = values.get("name");
+        return " (In @Pooled number " + repetition
+                + (name != null && name.getValue() instanceof String text ? ", named " + OptionText.quote(text) : "")
+                + ".)";
     }
 
     boolean hasErrors() {

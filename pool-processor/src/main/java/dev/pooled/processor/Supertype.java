@@ -34,7 +34,12 @@ record Supertype(DeclaredType reference, Map<String, Argument> outer, boolean un
     }
 
     boolean isMissing() {
-        return reference.getKind() == TypeKind.ERROR;
+        return isMissing(reference);
+    }
+
+    /** Says whether the class itself does not resolve. To ecj, a type is also in error if an argument is. */
+    static boolean isMissing(DeclaredType type) {
+        return type.getKind() == TypeKind.ERROR && type.asElement().asType().getKind() == TypeKind.ERROR;
     }
 
     /** Says whether its members are erased. */

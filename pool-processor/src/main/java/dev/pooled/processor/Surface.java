@@ -1,5 +1,6 @@
 package dev.pooled.processor;
 
+import com.palantir.javapoet.AnnotationSpec;
 import com.palantir.javapoet.TypeName;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import java.util.Set;
  * @param declaresClose whether {@code type} has a {@code close()}
  * @param mayOverrideToString false only where the item is known to use the {@code toString} of {@code Object}
  * @param hiddenNames the member types that the generated class inherits
+ * @param nullMarking what gives the class the default nullness of {@code type}
  * @param warnings what to suppress on the class
  */
 record Surface(
@@ -27,4 +29,10 @@ record Surface(
         boolean declaresClose,
         boolean mayOverrideToString,
         Set<String> hiddenNames,
-        Set<String> warnings) {}
+        List<AnnotationSpec> nullMarking,
+        Set<String> warnings) {
+    /** An array has no methods to offer. */
+    static Surface ofArray(TypeName type) {
+        return new Surface(type, false, Set.of(), List.of(), Map.of(), false, false, Set.of(), List.of(), Set.of());
+    }
+}

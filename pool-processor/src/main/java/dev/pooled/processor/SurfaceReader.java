@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
@@ -63,9 +63,9 @@ final class SurfaceReader {
 
     /**
      * @param generated the simple names of the pool's own classes
-     * @param inspector sees each member that is forwarded
+     * @param wanted says which members to forward
      */
-    Surface read(Set<String> generated, Consumer<Member> inspector) {
+    Surface read(Set<String> generated, Predicate<Member> wanted) {
         Set<String> hidden = isImplementable(root.element()) ? memberTypeNames() : Set.of();
         Mentions ofClass = new Mentions(context, generated, hidden);
         TypeConverter converter = new TypeConverter(ofClass);
@@ -82,12 +82,22 @@ final class SurfaceReader {
                 member.declarations().forEach(declaration -> ofClass.use(declaration.method()));
                 continue;
             }
+            if (!wanted.test(member)) {
+                continue;
+            }
             Mentions mentions = ofClass.fresh();
             Signature signature = new Signature(member, mentions, ofClass.types());
             try {
-                methods.add(forward(member, signature.declare().build(), mentions));
+                methods.add(forward(
+                        member,
+                        signature
+                                .declare()
+                                .addAnnotations(
+                                        Annotations.nullMarking(member.chosen().method(), root.element(), context))
+                                .build(),
+                        mentions));
                 implemented &= signature.isFaithful();
-                inspector.accept(member);
+
             } catch (Inexpressible problem) {
                 omitted.put(member.key(), problem.reason);
             }
@@ -115,6 +125,7 @@ final class SurfaceReader {
                 keys.contains("close()"),
                 keys.contains("toString()") || !root.element().getModifiers().contains(Modifier.FINAL),
                 hidden,
+                Annotations.nullMarking(root.element(), context.elements().getPackageOf(context.origin()), context),
                 ofClass.warnings());
     }
 

@@ -122,7 +122,7 @@ final class TypeConverter {
 
     private @Nullable TypeName declared(DeclaredType type, Map<String, Argument> scope, boolean widening) {
         TypeElement element = (TypeElement) type.asElement();
-        if (type.getKind() == TypeKind.ERROR || !Supertype.isGeneric(element) || Supertype.isRaw(type)) {
+        if (Supertype.isMissing(type) || !Supertype.isGeneric(element) || Supertype.isRaw(type)) {
             return mentions.rawName(type);
         }
         List<TypeName> arguments = new ArrayList<>();

@@ -55,7 +55,7 @@ public final class ClientLease<T> implements AutoCloseable {
 
     /** Returns the result, or the client or facade if the result is the item. The caller has checked the types. */
     @SuppressWarnings({"unchecked", "ReferenceEquality"})
-    public <R extends @Nullable Object> R standIn(R result, T item, Object standIn) {
+    public <R extends @Nullable Object> R standIn(R result, Object item, Object standIn) {
         return result == item ? (R) standIn : result;
     }
 
