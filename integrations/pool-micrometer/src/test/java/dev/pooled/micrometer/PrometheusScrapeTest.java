@@ -32,7 +32,7 @@ class PrometheusScrapeTest {
 
     @AfterEach
     void closePools() {
-        pools.forEach(Pool::closeAsync);
+        pools.forEach(Pool::close);
     }
 
     @Test
