@@ -23,6 +23,8 @@ public final class MailServer implements Source<MailServer.Mailer>, AutoCloseabl
     private final Session session;
 
     public MailServer() {
+        // Without this, Jakarta Mail searches the class path for its provider for every message.
+        System.setProperty("jakarta.mail.util.StreamProvider", "org.eclipse.angus.mail.util.MailStreamProvider");
         ServerSetup setup = new ServerSetup(0, "127.0.0.1", ServerSetup.PROTOCOL_SMTP);
         setup.setServerStartupTimeout(20_000);
         server = new GreenMail(setup);
