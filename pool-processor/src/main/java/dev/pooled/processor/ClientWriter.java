@@ -25,12 +25,12 @@ final class ClientWriter {
                 .addModifiers(Modifier.FINAL)
                 .addAnnotations(surface.nullMarking())
                 .alwaysQualify(surface.hiddenNames().toArray(String[]::new))
-                .addJavadoc(
-                        "One leased {@code $L}, from {@link $T#client()}.\n\n"
-                                + "<p>All calls reach the same item. If one throws, the item is retired at release.\n"
-                                + "{@link #close()} releases it, and later calls throw {@code IllegalStateException}.\n",
-                        pool.itemName(),
-                        pool.poolClass())
+                .addJavadoc("""
+                        One leased {@code $L}, from {@link $T#client()}.
+
+                        <p>All calls reach the same item. If one throws, the item is retired at release.
+                        {@link #close()} releases it, and later calls throw {@code IllegalStateException}.
+                        """, pool.itemName(), pool.poolClass())
                 .addField(lease, "lease", Modifier.PRIVATE, Modifier.FINAL)
                 .addMethod(MethodSpec.constructorBuilder()
                         .addParameter(lease, "lease")
@@ -67,8 +67,10 @@ final class ClientWriter {
                     .build());
         }
         return client.addMethod(MethodSpec.methodBuilder("close")
-                .addJavadoc("Releases the item to its pool, once any stage that it returned has ended.\n"
-                        + "The item itself stays open.\n")
+                .addJavadoc("""
+                        Releases the item to its pool, once any stage that it returned has ended.
+                        The item itself stays open.
+                        """)
                 .addAnnotation(Override.class)
                 .addModifiers(Modifier.PUBLIC)
                 .addStatement("this.lease.close()")
@@ -85,8 +87,7 @@ final class ClientWriter {
                 .map(parameter -> parameter.type().withoutAnnotations())
                 .toList();
         // isValid(int) is JDBC's check with a timeout. Any other parameter is the subject of the question.
-        return parameters.isEmpty() || (method.name().equals("isValid") && parameters.equals(List.of(TypeName.INT)))
-                ? answer
-                : null;
+        boolean withTimeout = method.name().equals("isValid") && parameters.equals(List.of(TypeName.INT));
+        return (parameters.isEmpty() || withTimeout) ? answer : null;
     }
 }

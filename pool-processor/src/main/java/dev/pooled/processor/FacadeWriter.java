@@ -36,9 +36,12 @@ final class FacadeWriter {
                         .initializer("new $T()", name)
                         .build())
                 .addMethod(MethodSpec.methodBuilder("facade")
-                        .addJavadoc("Returns a thread-safe view that leases an item for each call.\n\n"
-                                + "<p>Every call blocks until it has an item, even one that returns a stage.\n"
-                                + "To wait without blocking, use {@link #callAsync}.\n")
+                        .addJavadoc("""
+                        Returns a thread-safe view that leases an item for each call.
+
+                        <p>Every call blocks until it has an item, even one that returns a stage.
+                        To wait without blocking, use {@link #callAsync}.
+                        """)
                         .addModifiers(Modifier.PUBLIC)
                         .returns(surface.type())
                         .addStatement("return facade")

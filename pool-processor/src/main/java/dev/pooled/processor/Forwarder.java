@@ -122,7 +122,7 @@ final class Forwarder {
             return method.classToken() != null;
         }
         String result = method.resultClass();
-        return result.equals("java.lang.Object")
+        return signature.returnType().withoutAnnotations().equals(ClassName.OBJECT)
                 || (surface.supertypes().contains(result)
                         && (surface.implemented() || result.equals("java.lang.AutoCloseable")));
     }

@@ -48,6 +48,7 @@ public final class PooledProcessor extends AbstractProcessor {
     }
 
     @Override
+    @SuppressWarnings("DoNotClaimAnnotations") // They are our own, and unclaimed they would fail -Xlint:all -Werror.
     public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
         Elements elements = processingEnv.getElementUtils();
         Set<ElementName> seenBefore = Set.copyOf(pending.keySet());

@@ -1,0 +1,98 @@
+package golden;
+
+import dev.pooled.PoolBuilder;
+import dev.pooled.PoolOptions;
+import dev.pooled.support.Generated;
+import dev.pooled.support.GeneratedPool;
+import java.io.IOException;
+import java.lang.Override;
+import java.lang.String;
+import java.lang.Throwable;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+
+/**
+ * The pool {@code ReadPool.Mail}, which {@code @Pooled} on {@link MailFactory} asks for.
+ */
+@Generated
+public final class ReadPoolMailPool extends GeneratedPool<Mail> {
+    private final MailSender facade = new LeasingFacade();
+
+    /**
+     * Starts the pool with the annotation's options.
+     */
+    public ReadPoolMailPool(MailFactory factory) {
+        this(factory, builder -> {});
+    }
+
+    /**
+     * Starts the pool. What {@code customizer} sets overrides the annotation.
+     */
+    public ReadPoolMailPool(MailFactory factory, Consumer<PoolBuilder<Mail>> customizer) {
+        super(Mail.class, "Mail", factory, ReadPoolMailPool::applyAnnotation, customizer);
+    }
+
+    private static void applyAnnotation(PoolBuilder<Mail> builder) {
+        builder.name("ReadPool");
+        builder.min(5);
+        builder.max(20);
+        builder.leaseTimeout(Duration.ofMillis(1500));
+        builder.closeTimeout(PoolOptions.NO_LIMIT);
+    }
+
+    /**
+     * Leases an item, waiting as {@link #lease()} does. Closing the client releases it.
+     */
+    public ReadPoolMailClient client() {
+        return new ReadPoolMailClient(leaseForClient());
+    }
+
+    /**
+     * Leases an item without blocking. Cancelling the returned future loses nothing.
+     */
+    public CompletableFuture<ReadPoolMailClient> clientAsync() {
+        return leaseForClientAsync(ReadPoolMailClient::new);
+    }
+
+    /**
+     * Returns a thread-safe view that leases an item for each call.
+     *
+     * <p>Every call blocks until it has an item, even one that returns a stage.
+     * To wait without blocking, use {@link #callAsync}.
+     */
+    public MailSender facade() {
+        return facade;
+    }
+
+    private final class LeasingFacade implements MailSender {
+        @Override
+        public String send(String message) throws IOException {
+            var lease = ReadPoolMailPool.this.leaseForClient();
+            MailSender item = lease.item();
+            try {
+                return item.send(message);
+            } catch (Throwable failure) {
+                lease.failed(failure);
+                throw failure;
+            } finally {
+                lease.close();
+            }
+        }
+
+        @Override
+        public CompletionStage<String> sendAsync(String message) {
+            var lease = ReadPoolMailPool.this.leaseForClient();
+            MailSender item = lease.item();
+            try {
+                return lease.relay(item.sendAsync(message));
+            } catch (Throwable failure) {
+                lease.failed(failure);
+                throw failure;
+            } finally {
+                lease.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,3 @@
+class Tool<V> {
+    public <T> T first(T own, V other) { return own; }
+}

@@ -1,0 +1,3 @@
+package names;
+
+public record Message(String text) {}

@@ -1,0 +1,4 @@
+@NullMarked
+package nullness;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,7 @@
+module app {
+    requires static dev.pooled.annotation;
+    requires dev.pooled;
+    requires vendor;
+
+    exports app;
+}
