@@ -1,5 +1,7 @@
 package dev.pooled.engine;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,11 +16,14 @@ final class Gate {
     /** A lease involves more than taking a slot: a check, an age limit, a listener or a leak trace. */
     private static final int ELABORATE = 2;
 
+    private static final VarHandle FLAGS = Handles.of(MethodHandles.lookup(), "flags", int.class);
+
     private volatile int flags;
     private volatile @Nullable ThreadWaiter<?> overtakable;
 
+    /** A plain read: a lease that misses a change is concurrent with it, and may count as having come first. */
     boolean isOpen() {
-        return flags == 0;
+        return (int) FLAGS.get(this) == 0;
     }
 
     boolean isContended() {

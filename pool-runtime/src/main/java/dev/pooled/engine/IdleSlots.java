@@ -1,5 +1,6 @@
 package dev.pooled.engine;
 
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
@@ -24,12 +25,14 @@ final class IdleSlots<T> {
     // Plain on purpose: any value is a valid guess, and the slot's word decides.
     private final int[] hints = new int[HINTS];
     private final AtomicLongArray stack = new AtomicLongArray(2 * TOP);
-    private final boolean newestFirst;
-    private volatile @Nullable Slot<T>[] table = newTable();
+    private final boolean shrinks;
+    // Plain too. A stale table only misses a hint; whoever pops a slot is ordered after its push, and so after its
+    // registration. Later copies are made under the same lock and published with a fence.
+    private @Nullable Slot<T>[] table = newTable();
 
     /** A pool that should shrink must keep to its newest items. Any other may take what is cheapest to find. */
-    IdleSlots(boolean newestFirst) {
-        this.newestFirst = newestFirst;
+    IdleSlots(boolean shrinks) {
+        this.shrinks = shrinks;
     }
 
     @SuppressWarnings("unchecked") // Only this class fills it.
@@ -41,6 +44,7 @@ final class IdleSlots<T> {
     void register(Slot<T> slot) {
         @Nullable Slot<T>[] grown = slot.index < table.length ? table : Arrays.copyOf(table, 2 * table.length);
         grown[slot.index] = slot;
+        VarHandle.storeStoreFence();
         table = grown;
     }
 
@@ -59,9 +63,13 @@ final class IdleSlots<T> {
         return slots[index & (slots.length - 1)];
     }
 
-    void hintAt(Slot<T> slot) {
+    /** Points this thread's hint at a slot that it has just released, and leaves a trail to the one before. */
+    void released(Slot<T> slot) {
         int cell = hintCell();
-        if (hints[cell] != slot.index) {
+        int before = hints[cell];
+        if (before != slot.index) {
+            slot.releasedBy = cell;
+            slot.releasedAfter = before;
             hints[cell] = slot.index;
         }
     }
@@ -74,21 +82,33 @@ final class IdleSlots<T> {
     /** Takes an idle slot for the calling thread, as a lease or as a reservation. */
     @Nullable
     Slot<T> take(boolean asLease) {
-        int hint = hints[hintCell()];
-        Slot<T> slot = at(hint);
-        if (slot == null || slot.tryTake(asLease) != Slot.NONE) {
-            return slot;
+        int cell = hintCell();
+        Slot<T> hinted = at(hints[cell]);
+        if (hinted != null && hinted.tryTake(hinted.peek(), asLease)) {
+            return hinted;
         }
-        // Whoever takes many items in a row finds them side by side, and spares the stack a pop and a push for each.
-        Slot<T> neighbour = at(hint + 1);
-        slot = neighbour == null ? at(0) : neighbour;
-        if (newestFirst || slot == null || slot.tryTake(asLease) == Slot.NONE) {
+        Slot<T> slot = hinted == null ? null : nextGuess(hinted, cell);
+        if (slot == null || !slot.tryTake(slot.peek(), asLease)) {
             slot = pop(asLease);
         }
         if (slot != null) {
-            hintAt(slot);
+            hints[cell] = slot.index;
         }
         return slot;
+    }
+
+    /** A good guess spares the stack a pop and a push. */
+    private @Nullable Slot<T> nextGuess(Slot<T> taken, int cell) {
+        // A thread that returned many items finds them again, newest first.
+        if (taken.releasedBy == cell) {
+            return at(taken.releasedAfter);
+        }
+        if (shrinks) {
+            return null;
+        }
+        // A thread whose items are returned by others goes round the pool.
+        Slot<T> neighbour = at(taken.index + 1);
+        return neighbour == null ? at(0) : neighbour;
     }
 
     /** Reserves the idle slot that is highest on the stack. */

@@ -2,7 +2,7 @@ package dev.pooled.engine;
 
 import dev.pooled.DestroyReason;
 import dev.pooled.ItemFactory;
-import dev.pooled.ItemFunction;
+
 import dev.pooled.Lease;
 import java.util.Objects;
 import java.util.Optional;
@@ -32,29 +32,16 @@ final class Lender<T> {
     }
 
     SlotLease<T> lease(long timeout) {
-        Slot<T> slot = acquire(timeout);
-        return new SlotLease<>(slot, slot.word());
-    }
-
-    <R extends @Nullable Object, X extends Exception> R call(ItemFunction<T, R, X> work) throws X {
-        Slot<T> slot = acquire(rules.leaseTimeout);
-        long lease = slot.word();
-        try {
-            return work.apply(slot.item());
-        } catch (Throwable failure) {
-            workFailed(slot, lease, failure);
-            throw failure;
-        } finally {
-            release(slot, lease);
-        }
-    }
-
-    private Slot<T> acquire(long timeout) {
         Slot<T> slot = idle.hinted();
-        if (slot != null && gate.isOpen() && slot.tryTake(true) != Slot.NONE) {
-            return slot;
+        long word = slot == null ? Slot.NONE : slot.peek();
+        if (slot != null && gate.isOpen() && slot.tryTake(word, true)) {
+            word = Slot.taken(word, true);
+        } else {
+            slot = Objects.requireNonNull(takeOrWait(timeout, true));
+            word = slot.word();
         }
-        return Objects.requireNonNull(takeOrWait(timeout, true));
+        // The one place that allocates, so that escape analysis can remove it.
+        return new SlotLease<>(slot, word);
     }
 
     Optional<Lease<T>> tryLease() {
@@ -153,10 +140,11 @@ final class Lender<T> {
     }
 
     void release(Slot<T> slot, long lease) {
-        idle.hintAt(slot);
-        boolean published = (!inspectsOnRelease && slot.tryQuickRelease(lease)) || releaseWithCare(slot, lease);
-        if (published && gate.isContended()) {
-            callAttention();
+        if ((!inspectsOnRelease && slot.tryQuickRelease(lease)) || releaseWithCare(slot, lease)) {
+            idle.released(slot);
+            if (gate.isContended()) {
+                callAttention();
+            }
         }
     }
 

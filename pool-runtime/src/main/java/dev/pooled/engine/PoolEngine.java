@@ -132,13 +132,22 @@ public final class PoolEngine<T> implements Pool<T> {
 
     @Override
     public <R extends @Nullable Object, X extends Exception> R call(ItemFunction<T, R, X> work) throws X {
-        return lender.call(Objects.requireNonNull(work, "work"));
+        Objects.requireNonNull(work, "work");
+        SlotLease<T> lease = lease();
+        try {
+            return work.apply(lease.get());
+        } catch (Throwable failure) {
+            lease.workFailed(failure);
+            throw failure;
+        } finally {
+            lease.release();
+        }
     }
 
     @Override
     public <X extends Exception> void run(ItemConsumer<T, X> work) throws X {
         Objects.requireNonNull(work, "work");
-        lender.<Boolean, X>call(item -> {
+        this.<Boolean, X>call(item -> {
             work.accept(item);
             return Boolean.TRUE;
         });

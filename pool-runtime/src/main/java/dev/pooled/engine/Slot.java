@@ -14,6 +14,10 @@ final class Slot<T> extends SlotWord {
     /** The entry below this one on the idle stack. Belongs to whoever listed the slot. */
     int below;
 
+    // Guesses that anybody may write: the hint cell of the last thread to release this slot, and what it held before.
+    int releasedBy = -1;
+    int releasedAfter;
+
     /** The stamp before the item's first lease. */
     long firstStamp;
 

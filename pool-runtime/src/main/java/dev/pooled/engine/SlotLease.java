@@ -16,7 +16,7 @@ public final class SlotLease<T> implements Lease<T> {
     }
 
     public boolean isHeld() {
-        return Slot.isSameTurn(slot.word(), word);
+        return slot.isOn(word);
     }
 
     @Override

@@ -49,6 +49,16 @@ abstract class SlotWord extends SlotPadding {
         return word;
     }
 
+    /** A plain read, for a guess that a compare-and-set then confirms. */
+    final long peek() {
+        return (long) WORD.get(this);
+    }
+
+    /** Whether this lease is still on. It publishes nothing, so it needs no ordering. */
+    final boolean isOn(long lease) {
+        return isSameTurn((long) WORD.getOpaque(this), lease);
+    }
+
     static boolean isIdle(long word) {
         return (word & STATE) == IDLE;
     }
@@ -83,20 +93,18 @@ abstract class SlotWord extends SlotPadding {
         return ((one ^ other) & ~FLAGS) == 0;
     }
 
-    private static long taken(long idle, boolean asLease) {
+    /** The word of an idle slot once it is taken, as a lease or as a reservation. */
+    static long taken(long idle, boolean asLease) {
         return idle + (asLease ? ONE_STAMP + LEASED - IDLE : RESERVED - IDLE);
     }
 
-    /** Takes the slot if it is idle, as a lease or as a reservation. Returns the new word, or {@link #NONE}. */
-    final long tryTake(boolean asLease) {
-        long seen = word;
-        long taken = taken(seen, asLease);
-        return isIdle(seen) && WORD.compareAndSet(this, seen, taken) ? taken : NONE;
+    /** Takes the slot if it has been idle ever since {@code seen} was read. */
+    final boolean tryTake(long seen, boolean asLease) {
+        return isIdle(seen) && WORD.compareAndSet(this, seen, taken(seen, asLease));
     }
 
-    /** Reserves the slot if it has been idle ever since {@code seen} was read. */
     final boolean tryReserve(long seen) {
-        return isIdle(seen) && WORD.compareAndSet(this, seen, taken(seen, false));
+        return tryTake(seen, false);
     }
 
     /** Records that the slot was popped off the idle stack, and in the same step takes it if it is idle. */
