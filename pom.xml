@@ -21,6 +21,7 @@
     <module>pool-annotations</module>
     <module>pool-runtime</module>
     <module>pool-processor</module>
+    <module>integrations/pool-metrics</module>
     <module>integrations/pool-micrometer</module>
     <module>integrations/pool-opentelemetry</module>
     <module>integrations/pool-spring-boot-starter</module>
@@ -59,6 +60,11 @@
       <dependency>
         <groupId>dev.pooled</groupId>
         <artifactId>pool-processor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pooled</groupId>
+        <artifactId>pool-metrics</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -33,6 +33,13 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
           <execution>
+            <id>default-compile</id>
+            <configuration>
+              <!-- Names of local variables would add an eighth to the jar. Stack traces keep their lines. -->
+              <debuglevel>source,lines</debuglevel>
+            </configuration>
+          </execution>
+          <execution>
             <id>default-testCompile</id>
             <configuration>
               <!-- Tests read JDK modules that the runtime must not require. -->

@@ -21,7 +21,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.pooled</groupId>
-      <artifactId>pool-runtime</artifactId>
+      <artifactId>pool-metrics</artifactId>
     </dependency>
     <dependency>
       <groupId>io.opentelemetry</groupId>

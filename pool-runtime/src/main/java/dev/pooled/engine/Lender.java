@@ -2,7 +2,6 @@ package dev.pooled.engine;
 
 import dev.pooled.DestroyReason;
 import dev.pooled.ItemFactory;
-
 import dev.pooled.Lease;
 import java.util.Objects;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package dev.pooled.metrics;
+package dev.pooled.flight;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

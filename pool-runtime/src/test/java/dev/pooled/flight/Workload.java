@@ -1,4 +1,4 @@
-package dev.pooled.metrics;
+package dev.pooled.flight;
 
 import dev.pooled.Lease;
 import dev.pooled.LeaseTimeoutException;
