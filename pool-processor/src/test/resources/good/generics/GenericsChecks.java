@@ -142,6 +142,14 @@ public class GenericsChecks {
     @SuppressWarnings("rawtypes")
     interface RawLists extends ItemFactory<List> {}
 
+    @Pooled
+    @SuppressWarnings("rawtypes")
+    interface RawAboveAPlainInterface extends ItemFactory<java.util.concurrent.ScheduledFuture> {}
+
+    @Pooled
+    @SuppressWarnings("rawtypes")
+    interface RawOverridingAGenericMethod extends ItemFactory<java.time.chrono.ChronoLocalDateTime> {}
+
     @Pooled(name = "Any")
     interface AnyLists extends ItemFactory<List<?>> {}
 

@@ -34,6 +34,9 @@ record Declaration(ExecutableElement method, Supertype owner, ExecutableType res
     }
 
     boolean isSubsignatureOf(Declaration other, Types types) {
+        if (owner.isErased()) {
+            return key(types).equals(other.key(types));
+        }
         if (!resolved.getTypeVariables().isEmpty()
                 || !other.resolved.getTypeVariables().isEmpty()) {
             return types.isSubsignature(resolved, other.resolved);

@@ -35,18 +35,23 @@ record Member(String key, List<Declaration> declarations, List<Declaration> over
     static List<Member> listOf(Collection<Supertype> hierarchy, DeclaredType site, Context context) {
         // Only methods of one name and arity are compared, which keeps the work linear.
         Map<String, List<Declaration>> overloads = new HashMap<>();
-        for (Supertype owner : hierarchy) {
-            if (owner.isMissing() || owner.element().getQualifiedName().contentEquals("java.lang.Object")) {
+        for (Supertype written : hierarchy) {
+            if (written.isMissing() || written.element().getQualifiedName().contentEquals("java.lang.Object")) {
                 continue;
             }
-            // ecj's asMemberOf takes the first method that erases alike, so it is asked as little as possible.
-            DeclaredType generic = Supertype.isGeneric(owner.element())
-                    ? Subtypes.asSupertype(site, owner.element(), context.types())
+
+            DeclaredType generic = Supertype.isGeneric(written.element())
+                    ? Subtypes.asSupertype(site, written.element(), context.types())
                     : null;
+            // Above a raw type javac erases everything, while ecj stops at the first class that is not generic.
+            Supertype owner = generic != null && !Supertype.isRaw(generic)
+                    ? new Supertype(written.reference(), written.outer(), false)
+                    : written;
             for (ExecutableElement method :
                     ElementFilter.methodsIn(owner.element().getEnclosedElements())) {
                 if (method.getModifiers().contains(Modifier.PUBLIC)
                         && !method.getModifiers().contains(Modifier.STATIC)) {
+                    // ecj's asMemberOf takes the first method that erases alike, so it is asked as little as possible.
                     TypeMirror resolved = generic != null && (owner.isErased() || Subtypes.hasVariable(method.asType()))
                             ? context.types().asMemberOf(generic, method)
                             : method.asType();
