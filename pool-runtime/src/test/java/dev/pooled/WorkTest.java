@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
@@ -40,7 +41,7 @@ class WorkTest extends PoolFixture {
             };
         }
 
-        private static <R> R raise(Error failure) {
+        private static CompletionStage<Void> raise(Error failure) {
             throw failure;
         }
     }
