@@ -36,7 +36,10 @@ final class Lender<T> {
         if (slot != null && gate.isOpen() && slot.tryTake(word, true)) {
             word = Slot.taken(word, true);
         } else {
-            slot = Objects.requireNonNull(takeOrWait(timeout, true));
+            slot = gate.isOpen() ? idle.take(true) : null;
+            if (slot == null) {
+                slot = Objects.requireNonNull(OutOfLine.takeOrWait(this, timeout, true));
+            }
             word = slot.word();
         }
         // The one place that allocates, so that escape analysis can remove it.
@@ -48,7 +51,8 @@ final class Lender<T> {
         return slot == null ? Optional.empty() : Optional.of(new SlotLease<>(slot, slot.word()));
     }
 
-    private @Nullable Slot<T> takeOrWait(long timeout, boolean waitsForHolders) {
+    @Nullable
+    Slot<T> takeOrWait(long timeout, boolean waitsForHolders) {
         Slot<T> slot = takeIdle();
         return isLent(slot) ? slot : ThreadWaiter.await(pool, timeout, waitsForHolders, slot);
     }
@@ -139,11 +143,24 @@ final class Lender<T> {
     }
 
     void release(Slot<T> slot, long lease) {
-        if ((!inspectsOnRelease && slot.tryQuickRelease(lease)) || releaseWithCare(slot, lease)) {
+        boolean published = !inspectsOnRelease && slot.tryQuickRelease(lease);
+        if (published) {
             idle.released(slot);
-            if (gate.isContended()) {
-                callAttention();
+        }
+        if (!published || gate.isContended()) {
+            OutOfLine.finishRelease(this, slot, lease, published);
+        }
+    }
+
+    void finishRelease(Slot<T> slot, long lease, boolean published) {
+        if (!published) {
+            if (!releaseWithCare(slot, lease)) {
+                return;
             }
+            idle.released(slot);
+        }
+        if (gate.isContended()) {
+            callAttention();
         }
     }
 
