@@ -28,6 +28,7 @@
     <module>integrations/pool-spring-boot4-tests</module>
     <module>pool-bom</module>
     <module>examples</module>
+    <module>race-tests</module>
     <module>benchmarks</module>
   </modules>
 

@@ -1,0 +1,132 @@
+package dev.pooled.engine;
+
+import dev.pooled.Lease;
+import dev.pooled.Pool;
+import dev.pooled.PoolBuilder;
+import dev.pooled.PoolOptions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** One run of a race: a full pool, what its threads do to it at the same time, and what must be true afterwards. */
+final class Race {
+    static final Duration TIMEOUT = Duration.ofSeconds(30);
+
+    /** What sends a pool down another path than the default one. */
+    enum Trait {
+        RESETS,
+        CHECKS_INLINE,
+        FAIR,
+        /** Has an idle timeout, so a missed hint leads to the stack and not to the neighbour. */
+        SHRINKS,
+        /** Completes futures on the releasing thread. */
+        DELIVERS_INLINE,
+        /** Its clock runs so fast that every blocked thread is owed a hand-over. Otherwise it stands still. */
+        WAITERS_AGE
+    }
+
+    final PoolEngine<Item> pool;
+    final ManualThreads background;
+    final Item.Factory factory;
+    final List<Lease<Item>> held = new ArrayList<>();
+
+    private final long clockStep;
+    private long now;
+    private List<Runnable> threads = List.of();
+    private Runnable expectation = () -> {};
+
+    Race(int items, List<Trait> traits) {
+        factory = traits.contains(Trait.RESETS) ? new Item.ResettingFactory() : new Item.Factory();
+        clockStep = traits.contains(Trait.WAITERS_AGE) ? Duration.ofMillis(10).toNanos() : 0;
+        PoolBuilder<Item> options = Pool.builder(factory)
+                .leaseTimeout(TIMEOUT)
+                .fair(traits.contains(Trait.FAIR))
+                .inlineReadyCheck(traits.contains(Trait.CHECKS_INLINE))
+                .idleTimeout(traits.contains(Trait.SHRINKS) ? Duration.ofDays(1) : PoolOptions.NO_LIMIT);
+        pool = PoolEngine.start(new Blueprint<>(
+                "race",
+                // An empty pool has no threads, and needs no closing.
+                options.build().options(),
+                factory,
+                traits.contains(Trait.CHECKS_INLINE) ? Race::isReady : null,
+                List.of(),
+                traits.contains(Trait.DELIVERS_INLINE) ? Runnable::run : null,
+                this::readClock));
+        background = new ManualThreads(pool);
+        pool.resize(items, items);
+        background.runWorkers();
+    }
+
+    private static boolean isReady(Item item) {
+        item.enter("isReady");
+        letOthersRun();
+        item.leave();
+        return true;
+    }
+
+    private long readClock() {
+        now += clockStep;
+        return now;
+    }
+
+    /** Does nothing, but is one of the {@link SwitchPoints}. */
+    static void letOthersRun() {}
+
+    void threads(Runnable... bodies) {
+        threads = List.of(bodies);
+    }
+
+    List<Runnable> threads() {
+        return threads;
+    }
+
+    /** Adds to what {@link EndCheck} demands of every race. It runs once the workers have nothing left to do. */
+    void afterwards(Runnable assertions) {
+        expectation = assertions;
+    }
+
+    Runnable expectation() {
+        return expectation;
+    }
+
+    /** Starts to use a lease. Unless that ends sooner, it must still be good after the race. */
+    Lease<Item> hold(Lease<Item> lease) {
+        lease.get().enter("a holder");
+        held.add(lease);
+        return lease;
+    }
+
+    /** Takes an item that must be there, and holds it. */
+    Lease<Item> take() {
+        return hold(pool.lease(Duration.ZERO));
+    }
+
+    /** Stops using a lease, which may then be ended in any way. */
+    Lease<Item> finish(Lease<Item> lease) {
+        lease.get().leave();
+        held.remove(lease);
+        return lease;
+    }
+
+    void release(Lease<Item> lease) {
+        finish(lease).release();
+    }
+
+    void useAndRelease(Lease<Item> lease) {
+        release(hold(lease));
+    }
+
+    /** Asks for a lease, and holds it from the moment that the future has one. */
+    CompletableFuture<Lease<Item>> ask() {
+        CompletableFuture<Lease<Item>> future = pool.leaseAsync();
+        future.thenAccept(this::hold);
+        return future;
+    }
+
+    /** Lets the lease timeout pass for everybody who waits now. */
+    void timeOut() {
+        now += TIMEOUT.toNanos();
+        background.runTimer();
+    }
+}
