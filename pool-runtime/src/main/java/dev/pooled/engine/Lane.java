@@ -16,6 +16,9 @@ final class Lane {
     /** How long a thread looks out for what should come at once, before it pays for parking. */
     static final long SPIN = 20 * Time.MICROSECOND;
 
+    /** After this much of it, the thread lets others have its core: they may be the ones it is waiting for. */
+    private static final long HARD_SPIN = Time.MICROSECOND;
+
     private static final long LINGER = 2 * Time.SECOND;
     /** Up to here, slow tasks earn more threads. Beyond, only a standstill does. */
     private static final int AMPLE_THREADS = 128;
@@ -63,10 +66,15 @@ final class Lane {
         this.requestReview = requestReview;
     }
 
+    @SuppressWarnings("ThreadPriorityCheck") // Nothing depends on the yield but speed.
     static void spinUntil(BooleanSupplier condition) {
-        long end = System.nanoTime() + SPIN;
-        while (!condition.getAsBoolean() && System.nanoTime() - end < 0) {
-            Thread.onSpinWait();
+        long start = System.nanoTime();
+        for (long spent = 0; spent < SPIN && !condition.getAsBoolean(); spent = System.nanoTime() - start) {
+            if (spent < HARD_SPIN) {
+                Thread.onSpinWait();
+            } else {
+                Thread.yield();
+            }
         }
     }
 
