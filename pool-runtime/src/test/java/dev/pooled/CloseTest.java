@@ -95,7 +95,7 @@ class CloseTest extends PoolFixture {
         holder.release();
 
         awaitAlive();
-        assertThat(factory.lastThread(Hook.DESTROY).getName()).startsWith("pooled-" + id);
+        assertThat(factory.lastThreadName(Hook.DESTROY)).startsWith("pooled-" + id);
     }
 
     @ParameterizedTest

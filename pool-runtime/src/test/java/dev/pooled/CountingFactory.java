@@ -31,12 +31,12 @@ final class CountingFactory implements ItemFactory<CountedItem> {
         final Queue<Action> once = new ConcurrentLinkedQueue<>();
         final AtomicInteger calls = new AtomicInteger();
         volatile Action always = Action.NOTHING;
-        volatile Thread lastThread;
+        volatile String lastThreadName;
 
         void run() throws Exception {
             // Chosen before the call is counted, so that a test that saw the count cannot change this call.
             Action action = Objects.requireNonNullElse(once.poll(), always);
-            lastThread = Thread.currentThread();
+            lastThreadName = Thread.currentThread().getName();
             calls.incrementAndGet();
             action.run();
         }
@@ -170,8 +170,8 @@ final class CountingFactory implements ItemFactory<CountedItem> {
         return scripts.get(hook).calls.get();
     }
 
-    Thread lastThread(Hook hook) {
-        return scripts.get(hook).lastThread;
+    String lastThreadName(Hook hook) {
+        return scripts.get(hook).lastThreadName;
     }
 
     int created() {

@@ -156,12 +156,13 @@ class ReadinessTest extends PoolFixture {
         start(checked().min(1).max(1).inlineReadyCheck(true));
 
         hold().release();
-        assertThat(factory.lastThread(Hook.IS_READY)).isSameAs(Thread.currentThread());
+        assertThat(factory.lastThreadName(Hook.IS_READY))
+                .isEqualTo(Thread.currentThread().getName());
         assertThat(factory.calls(Hook.IS_READY)).isEqualTo(2);
 
         factory.killAll();
         assertThat(hold().item.ready).isTrue();
-        assertThat(factory.lastThread(Hook.PREPARE).getName()).startsWith("pooled-" + id);
+        assertThat(factory.lastThreadName(Hook.PREPARE)).startsWith("pooled-" + id);
         assertThat(factory.calls(Hook.IS_READY)).isEqualTo(3);
         assertThat(pool.stats().totalLeases()).isEqualTo(2);
     }

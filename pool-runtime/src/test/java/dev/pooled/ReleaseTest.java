@@ -23,9 +23,9 @@ class ReleaseTest extends PoolFixture {
         start(checked().max(1));
         Holding holder = hold();
 
-        Thread releaser = resultOf(inThread(holder::release).thenApply(done -> factory.lastThread(Hook.RESET)));
+        String releaser = resultOf(inThread(holder::release).thenApply(done -> factory.lastThreadName(Hook.RESET)));
 
-        assertThat(releaser.getName()).doesNotStartWith("pooled-");
+        assertThat(releaser).doesNotStartWith("pooled-");
         assertThat(Hook.values()).extracting(factory::calls).containsExactly(1, 1, 0, 1, 0);
         assertThat(pool.stats().available()).isOne();
     }

@@ -53,8 +53,7 @@ class ThreadsTest extends PoolFixture {
         awaitAlive();
         assertThat(seen).containsExactly(Arrays.asList(true, builders, null));
         assertThat(WORKER_HOOKS)
-                .allSatisfy(
-                        hook -> assertThat(factory.lastThread(hook).getName()).startsWith("pooled-" + id + "-"));
+                .allSatisfy(hook -> assertThat(factory.lastThreadName(hook)).startsWith("pooled-" + id + "-"));
     }
 
     @ParameterizedTest
