@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
+@SuppressWarnings("rawtypes")
 public class GenericsChecks {
     interface Pair<A, B> {
         A first(A a, B b);
@@ -135,19 +136,15 @@ public class GenericsChecks {
     interface LowerBoxes extends ItemFactory<Box<? super Integer, RuntimeException>> {}
 
     @Pooled(name = "Raw")
-    @SuppressWarnings("rawtypes")
     interface RawBoxes extends ItemFactory<Box> {}
 
     @Pooled(name = "Raw")
-    @SuppressWarnings("rawtypes")
     interface RawLists extends ItemFactory<List> {}
 
     @Pooled
-    @SuppressWarnings("rawtypes")
     interface RawAboveAPlainInterface extends ItemFactory<java.util.concurrent.ScheduledFuture> {}
 
     @Pooled
-    @SuppressWarnings("rawtypes")
     interface RawOverridingAGenericMethod extends ItemFactory<java.time.chrono.ChronoLocalDateTime> {}
 
     @Pooled(name = "Any")

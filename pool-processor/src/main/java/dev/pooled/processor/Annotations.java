@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import javax.lang.model.AnnotatedConstruct;
 import javax.lang.model.element.AnnotationMirror;
+import javax.lang.model.element.AnnotationValue;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.TypeKind;
@@ -94,6 +95,23 @@ final class Annotations {
             }
         }
         return List.of();
+    }
+
+    /** Returns the warnings that the source suppresses on this element. */
+    static List<String> suppressedOn(Element element) {
+        return element.getAnnotationMirrors().stream()
+                .filter(mirror -> nameOf(mirror).equals(SuppressWarnings.class.getName()))
+                .flatMap(mirror -> mirror.getElementValues().values().stream())
+                .flatMap(value -> entriesOf(value).stream())
+                .map(entry -> String.valueOf(entry.getValue()))
+                .toList();
+    }
+
+    /** Returns the entries of an array value, which a compiler may give as the one entry itself. */
+    static List<AnnotationValue> entriesOf(AnnotationValue array) {
+        return array.getValue() instanceof List<?> entries
+                ? entries.stream().map(AnnotationValue.class::cast).toList()
+                : List.of(array);
     }
 
     /** Returns a {@code @SuppressWarnings} for these, or nothing if there are none. */

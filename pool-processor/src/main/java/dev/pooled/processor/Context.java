@@ -3,6 +3,7 @@ package dev.pooled.processor;
 import java.util.HashSet;
 import java.util.Set;
 import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.SourceVersion;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.ModuleElement;
@@ -14,9 +15,9 @@ import javax.lang.model.util.Types;
 import org.jspecify.annotations.Nullable;
 
 /** The compiler as seen from one annotated class, whose package the generated code joins. */
-record Context(Elements elements, Types types, TypeElement origin) {
+record Context(Elements elements, Types types, SourceVersion release, TypeElement origin) {
     Context(ProcessingEnvironment environment, TypeElement origin) {
-        this(environment.getElementUtils(), environment.getTypeUtils(), origin);
+        this(environment.getElementUtils(), environment.getTypeUtils(), environment.getSourceVersion(), origin);
     }
 
     String packageName() {

@@ -67,6 +67,8 @@ final class PoolReader {
         if (annotation.defaultFactory() && constructor != null) {
             mentions.use(constructor);
         }
+        // Whatever naming the item drew in the factory, it draws in generated code as well.
+        Annotations.suppressedOn(origin).forEach(mentions::warn);
         if (context.inNamedModule()) {
             // The pool's API shows types of the runtime, which the module need not require transitively.
             mentions.warn("exports");

@@ -93,6 +93,9 @@ final class Signature {
         if (!SourceVersion.isName(member.chosen().name())) {
             throw new Inexpressible("its name is not a Java identifier");
         }
+        if (PreviewApis.includes(method, context.release())) {
+            throw new Inexpressible("it is a preview API");
+        }
         if (member.key().equals("finalize()")) {
             throw new Inexpressible("the garbage collector would call it");
         }
@@ -242,7 +245,11 @@ final class Signature {
         if (method.isVarArgs() && !Subtypes.isReifiable(parameters.get(parameters.size() - 1))) {
             mentions.warn("unchecked", "varargs");
         }
-        if (Annotations.has(method, "jdk.internal.javac.Restricted")) {
+        // The JDK's restricted methods are all here. Their mark is hidden from processors under --release.
+        String owner = member.chosen().owner().element().getQualifiedName().toString();
+        if (owner.startsWith("java.lang.foreign.")
+                || owner.equals("java.lang.Runtime")
+                || owner.equals("java.lang.ModuleLayer.Controller")) {
             mentions.warn("restricted");
         }
     }

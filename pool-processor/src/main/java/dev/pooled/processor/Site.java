@@ -47,8 +47,8 @@ final class Site {
                 sites.add(new Site(origin, mirror, 0));
             } else if (type.equals(Api.POOLED_LIST)) {
                 for (AnnotationValue list : mirror.getElementValues().values()) {
-                    for (Object entry : list.getValue() instanceof List<?> entries ? entries : List.of(list)) {
-                        Object repeated = ((AnnotationValue) entry).getValue();
+                    for (AnnotationValue entry : Annotations.entriesOf(list)) {
+                        Object repeated = entry.getValue();
                         sites.add(new Site(
                                 origin, repeated instanceof AnnotationMirror valid ? valid : null, sites.size() + 1));
                     }

@@ -82,7 +82,9 @@ final class SurfaceReader {
                 member.declarations().forEach(declaration -> ofClass.use(declaration.method()));
                 continue;
             }
-            if (!wanted.test(member)) {
+            // A preview default method is inherited, as it would be by a client compiled for an earlier release.
+            ExecutableElement method = member.chosen().method();
+            if ((method.isDefault() && PreviewApis.isMarked(method)) || !wanted.test(member)) {
                 continue;
             }
             Mentions mentions = ofClass.fresh();
@@ -92,8 +94,7 @@ final class SurfaceReader {
                         member,
                         signature
                                 .declare()
-                                .addAnnotations(
-                                        Annotations.nullMarking(member.chosen().method(), root.element(), context))
+                                .addAnnotations(Annotations.nullMarking(method, root.element(), context))
                                 .build(),
                         mentions));
                 implemented &= signature.isFaithful();

@@ -45,15 +45,20 @@ class SweepTest {
             publicTypesOf(module).forEach(type -> items.addAll(spellings(type)));
         }
         assertThat(items).hasSizeGreaterThan(1500);
+        // For example, -Dsweep.only='java.nio.*'.
+        items.removeIf(item -> !item.type.getName().matches(System.getProperty("sweep.only", ".*")));
         List<Path> sources = new ArrayList<>();
         for (int i = 0; i < items.size(); i++) {
             sources.add(Files.writeString(
                     Files.createDirectories(work.resolve("src/p" + i)).resolve("Factory.java"),
                     """
                     package p%d;
-                    @dev.pooled.annotation.Pooled
                     @SuppressWarnings({"rawtypes", "deprecation", "removal"})
-                    public interface Factory extends dev.pooled.ItemFactory<%s> {}
+                    public interface Factory {
+                        @dev.pooled.annotation.Pooled
+                        @SuppressWarnings("identity")
+                        interface Of extends dev.pooled.ItemFactory<%s> {}
+                    }
                     """.formatted(i, items.get(i).source)));
         }
 
@@ -70,7 +75,7 @@ class SweepTest {
                         .collect(Collectors.toSet());
                 Arrays.stream(item.type.getMethods())
                         .filter(method ->
-                                item.complete && isCallable(method) && !offered.contains(nameAndArity(method)))
+                                item.complete && !offered.contains(nameAndArity(method)) && isCallable(method))
                         .forEach(method -> lacking.add(item.source + " " + method.getName() + "\n"));
             }
         }
@@ -86,6 +91,7 @@ class SweepTest {
     private static boolean isCallable(Method method) {
         return !Modifier.isStatic(method.getModifiers())
                 && !method.getName().equals("finalize")
+                && !isPreview(method)
                 && !(Modifier.isNative(method.getModifiers()) && method.isVarArgs())
                 && Arrays.stream(method.getParameterTypes()).allMatch(SweepTest::isApi);
     }
@@ -131,6 +137,12 @@ class SweepTest {
 
     /** The mark of a preview API has class retention, so only a compiler sees it. */
     private static boolean isPreview(Class<?> type) {
-        return Annotations.has(ELEMENTS.getTypeElement(type.getCanonicalName()), "jdk.internal.javac.PreviewFeature");
+        return PreviewApis.isMarked(ELEMENTS.getTypeElement(type.getCanonicalName()));
+    }
+
+    private static boolean isPreview(Method method) {
+        return ELEMENTS.getTypeElement(method.getDeclaringClass().getCanonicalName()).getEnclosedElements().stream()
+                .anyMatch(member ->
+                        member.getSimpleName().contentEquals(method.getName()) && PreviewApis.isMarked(member));
     }
 }
