@@ -1,6 +1,7 @@
 package dev.pooled.processor;
 
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import javax.lang.model.SourceVersion;
 import javax.lang.model.element.Element;
@@ -30,7 +31,7 @@ final class PreviewApis {
     }
 
     static boolean includes(ExecutableElement method, SourceVersion release) {
-        TypeElement owner = (TypeElement) method.getEnclosingElement();
+        TypeElement owner = (TypeElement) Objects.requireNonNull(method.getEnclosingElement());
         String key = owner.getQualifiedName() + "." + method.getSimpleName() + "/"
                 + method.getParameters().size();
         return isMarked(method)
