@@ -46,7 +46,7 @@ final class OutOfLine {
     }
 
     @SuppressWarnings("unchecked") // Neither method throws a checked exception.
-    private static <X extends Throwable> X rethrow(Throwable failure) throws X {
+    private static <X extends Throwable> Error rethrow(Throwable failure) throws X {
         throw (X) failure;
     }
 }
