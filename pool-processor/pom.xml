@@ -110,11 +110,6 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <archive>
-            <manifestEntries>
-              <Automatic-Module-Name>dev.pooled.processor</Automatic-Module-Name>
-            </manifestEntries>
-          </archive>
           <!-- Otherwise a second build would shade the shaded jar. -->
           <forceCreation>true</forceCreation>
         </configuration>
@@ -159,6 +154,27 @@
                   <shadedPattern>dev.pooled.processor.shaded.option</shadedPattern>
                 </relocation>
               </relocations>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- After shading, because only then does the jar need nothing but the compiler's API. -->
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
+        <version>1.3.0.Final</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>add-module-info</goal>
+            </goals>
+            <configuration>
+              <overwriteExistingFiles>true</overwriteExistingFiles>
+              <jvmVersion>base</jvmVersion>
+              <module>
+                <moduleInfoFile>src/main/module/module-info.java</moduleInfoFile>
+              </module>
             </configuration>
           </execution>
         </executions>

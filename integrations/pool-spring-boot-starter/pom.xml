@@ -112,7 +112,7 @@
         <configuration>
           <archive>
             <manifestEntries>
-              <!-- Spring's own jars are automatic modules. -->
+              <!-- Automatic, like Spring's own jars, so that it reads whichever optional libraries are present. -->
               <Automatic-Module-Name>dev.pooled.spring</Automatic-Module-Name>
             </manifestEntries>
           </archive>
