@@ -106,6 +106,24 @@
             </path>
           </annotationProcessorPaths>
         </configuration>
+        <executions>
+          <execution>
+            <!-- Compiled apart, because it describes the shaded jar, which needs only the compiler's API. -->
+            <id>module-descriptor</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <compileSourceRoots>${project.basedir}/src/main/module</compileSourceRoots>
+              <outputDirectory>${project.build.directory}/module-descriptor</outputDirectory>
+              <proc>none</proc>
+              <compilerArgs combine.self="override">
+                <arg>--patch-module=dev.pooled.processor=${project.build.outputDirectory}</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -143,6 +161,12 @@
                   </includes>
                 </filter>
               </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>module-info.class</resource>
+                  <file>${project.build.directory}/module-descriptor/module-info.class</file>
+                </transformer>
+              </transformers>
               <!-- Relocation also rewrites string constants, so generated code must not name these packages. -->
               <relocations>
                 <relocation>
@@ -154,27 +178,6 @@
                   <shadedPattern>dev.pooled.processor.shaded.option</shadedPattern>
                 </relocation>
               </relocations>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <!-- After shading, because only then does the jar need nothing but the compiler's API. -->
-        <groupId>org.moditect</groupId>
-        <artifactId>moditect-maven-plugin</artifactId>
-        <version>1.3.0.Final</version>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>add-module-info</goal>
-            </goals>
-            <configuration>
-              <overwriteExistingFiles>true</overwriteExistingFiles>
-              <jvmVersion>base</jvmVersion>
-              <module>
-                <moduleInfoFile>src/main/module/module-info.java</moduleInfoFile>
-              </module>
             </configuration>
           </execution>
         </executions>

@@ -72,7 +72,7 @@ public interface Pool<T> extends AutoCloseable {
     /** Like {@link #clear}, without blocking. */
     CompletableFuture<Void> clearAsync();
 
-    /** Changes the bounds. Growing serves waiters at once. Shrinking never disturbs a holder. */
+    /** Changes the bounds, without waiting for items. Growing serves waiters at once. Shrinking never disturbs a holder. */
     void resize(int min, int max);
 
     /** Returns the name that messages, metrics and configuration keys use, such as {@code ReadPool.MailTransport}. */

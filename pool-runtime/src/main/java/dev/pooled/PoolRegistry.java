@@ -103,7 +103,7 @@ public final class PoolRegistry implements AutoCloseable {
         return List.copyOf(entries.values());
     }
 
-    /** Closes all pools at once. Their {@code closeTimeout}s run side by side, so it returns by the longest. */
+    /** Closes all pools at once. Their {@code closeTimeout}s run side by side, so it returns by the longest. A second call does nothing. */
     @Override
     public void close() {
         closeAll(pool -> pool.options().closeTimeout());
@@ -118,6 +118,9 @@ public final class PoolRegistry implements AutoCloseable {
     private void closeAll(Function<Pool<?>, Duration> timeouts) {
         long start = System.nanoTime();
         synchronized (this) {
+            if (closed) {
+                return;
+            }
             closed = true;
         }
         List<Pool<?>> pools = pools();
@@ -131,8 +134,11 @@ public final class PoolRegistry implements AutoCloseable {
                 Thread.currentThread().interrupt();
                 return;
             } catch (ExecutionException | TimeoutException unfinished) {
-                System.getLogger(PoolRegistry.class.getName())
-                        .log(System.Logger.Level.WARNING, "Pool " + pools.get(i).id() + " closed with items left");
+                System.getLogger("dev.pooled")
+                        .log(
+                                System.Logger.Level.WARNING,
+                                pools.get(i).id() + ": close stopped waiting, with "
+                                        + pools.get(i).stats().leased() + " leased");
             }
         }
     }

@@ -96,6 +96,8 @@ class ConfigureTest {
         "pooled.read-pool.mail-transport.mxa, max",
         "pooled.read-pool.mail-transport.maxSize, max",
         "pooled.read-pool.mail-transport.lease-timout, lease-timeout",
+        "pooled.read-pool.mail-transport.lease.timeout, lease-timeout",
+        "POOLED_READ_POOL_MAIL_TRANSPORT_CREATE_TIMEOUT, creation-timeout",
         "POOLED_READ_POOL_MAIL_TRANSPORT_IDLE_TIMEOUT_MS, idle-timeout"
     })
     void anUnknownOptionIsRefusedWithTheNearestOne(String key, String nearest) {

@@ -120,6 +120,18 @@ class PoolRegistryTest {
     }
 
     @Test
+    void aSecondCloseDoesNotWaitAgain() {
+        Lease<StringBuilder> held = write.lease();
+        registry.close(Duration.ZERO);
+
+        var again = CompletableFuture.runAsync(() -> registry.close(PoolOptions.NO_LIMIT));
+
+        await().until(again::isDone);
+        assertThat(write.stats().leased()).isOne();
+        held.release();
+    }
+
+    @Test
     void aClosedRegistryTakesNoPool() {
         registry.close();
         try (TextPool late = new TextPool("Late")) {

@@ -32,7 +32,8 @@ enum Problem {
     FACADE_NOT_AN_INTERFACE(
             "facade must be an interface that is not sealed, but is %s. Name one that the item" + " implements."),
     FACADE_NOT_IMPLEMENTED(
-            "The item %s does not implement the facade %s. Implement it, or name an interface that the" + " item has."),
+            "The item %s does not implement the facade %s. Implement it, pool a subclass that does, or name an"
+                    + " interface that the item has."),
     FACADE_RESULT_ESCAPES("%s returns %s, which would outlive the call's lease. Return a finished value or a"
             + " CompletionStage of one, or leave the method out of the facade and call it on a client."),
     FACADE_METHOD("The facade cannot implement %s, because %s. Name an interface without that method."),

@@ -1,6 +1,7 @@
 package dev.pooled.engine;
 
 import dev.pooled.DestroyReason;
+import dev.pooled.ItemCreationException;
 import dev.pooled.LeaseInterruptedException;
 import dev.pooled.LeaseTimeoutException;
 import dev.pooled.PoolException;
@@ -44,12 +45,16 @@ final class Lifecycle<T> {
                 filled.await();
             }
         } catch (PoolException failure) {
-            if (failure.getCause() instanceof TimeoutException && isInitialisingClass()) {
-                failure.addSuppressed(new IllegalStateException("The pool is built in a static initialiser. A factory"
-                        + " that needs that class, such as a lambda in it, cannot run until the initialiser ends."
-                        + " Move the factory to a class of its own, or set failFast to false."));
-            }
             close();
+            if (failure instanceof ItemCreationException
+                    && failure.getCause() instanceof TimeoutException
+                    && isInitialisingClass()) {
+                throw new ItemCreationException(
+                        failure.getMessage() + ". The pool is built in a static initialiser, and a factory that needs"
+                                + " that class, such as a lambda in it, cannot run until it ends. Give the factory a"
+                                + " class of its own, or set failFast to false",
+                        failure.getCause());
+            }
             throw failure;
         }
     }
@@ -118,6 +123,7 @@ final class Lifecycle<T> {
                 // The gate shuts first, so that no lease takes an item that the walk has not reached yet.
                 pool.dispatcher.settle();
                 pool.provisioner.retireAll(DestroyReason.CLOSED);
+                pool.upkeep.sampleIfDue(pool.time.now());
                 pool.milestones
                         .add(new Milestone(pool, "the last item", this::isEmpty, Time.NEVER, false))
                         .whenEnded(this::endThreads);

@@ -103,7 +103,8 @@ final class Reports {
                 + pool.provisioner.creating() + ", checking=" + pool.provisioner.checking() + ", destroying="
                 + pool.hooks.count(Role.DESTROYING) + ", overdue=" + stats.overdueHooks() + ", max=" + max + ")";
         if (stats.leased() > 0) {
-            text += "; the oldest lease has been out for at least " + Time.text(pool.upkeep.oldestLease(now));
+            text += "; the oldest lease has been out for at least " + Time.text(pool.upkeep.oldestLease(now))
+                    + (pool.rules.leakThreshold == Time.NEVER ? " (leakThreshold shows who took it)" : "");
         }
         Hook<?> longest = pool.hooks.longestRunning();
         if (longest != null) {

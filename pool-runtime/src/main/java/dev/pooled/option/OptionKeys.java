@@ -71,10 +71,15 @@ public final class OptionKeys {
      */
     public Optional<Option> optionOf(String key) {
         List<String> rest = afterPrefix(key);
+        Option option = named(rest);
         if (rest.isEmpty() || (isDotted(key) && rest.size() > 1)) {
+            // No option is called "timeout", so lease.timeout cannot be meant for another pool.
+            if (option != null) {
+                throw new IllegalArgumentException(quote(key) + " has a dot inside the option. Did you mean "
+                        + Spelling.kebab(option.key()) + "?");
+            }
             return Optional.empty();
         }
-        Option option = named(rest);
         // Underscores do not show where an id ends: to the pool Mail, POOLED_MAIL_SERVER_MAX is MailServer's max.
         if (option != null || endsInOption(rest)) {
             return Optional.ofNullable(option);

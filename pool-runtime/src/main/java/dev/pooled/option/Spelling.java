@@ -21,10 +21,13 @@ public final class Spelling {
         return words.strip().replace(' ', '-').toLowerCase(Locale.ROOT);
     }
 
-    /** Returns the candidate that the fewest typing slips separate from the text; the first of equals. */
+    /** Returns the candidate that the fewest typing slips separate from the text; of equals, one that starts alike. */
     public static String nearest(String text, Collection<String> candidates) {
         String typed = fold(text);
-        return Collections.min(candidates, Comparator.comparingInt(candidate -> slips(typed, fold(candidate))));
+        return Collections.min(candidates, Comparator.comparingInt(candidate -> {
+            String known = fold(candidate);
+            return 2 * slips(typed, known) + (known.regionMatches(0, typed, 0, 1) ? 0 : 1);
+        }));
     }
 
     /** Returns what all spellings of a name have in common. Going through upper case folds the Turkish i too. */

@@ -57,6 +57,8 @@ class StaticFieldTest {
     void aLambdaWithFailFastEndsInACreationTimeout() {
         assertThatThrownBy(() -> WaitingForItself.DIGESTS.close())
                 .isInstanceOf(ExceptionInInitializerError.class)
-                .hasCauseInstanceOf(ItemCreationException.class);
+                .cause()
+                .isInstanceOf(ItemCreationException.class)
+                .hasMessageContainingAll("static initialiser", "failFast");
     }
 }
