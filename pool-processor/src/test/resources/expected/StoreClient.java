@@ -44,7 +44,9 @@ public final class StoreClient implements Store, AutoCloseable {
     public <R extends @Nullable Object> R bounded(Supplier<? extends @Nullable R> supplier) {
         Store item = this.lease.item();
         try {
-            return item.<R>bounded(supplier);
+            R result = item.<R>bounded(supplier);
+            this.lease.holdUntil(result);
+            return result;
         } catch (Throwable failure) {
             this.lease.failed(failure);
             throw failure;

@@ -17,5 +17,7 @@ public interface Calls extends Closeable {
 
     Object anything();
 
+    <R> R pick(java.util.function.Function<Calls, R> picker);
+
     void shutdown();
 }

@@ -46,6 +46,30 @@ public class FacadeChecks {
         }
     }
 
+    public static void holdsTheItemForAStageThatComesThroughATypeVariable() {
+        try (var pool = new SessionPool()) {
+            var viaFacade = pool.facade().pick(item -> new CompletableFuture<String>());
+            assertThat(pool.stats().leased()).isOne();
+            viaFacade.complete("done");
+            CompletableFuture<String> viaClient;
+            try (var client = pool.client()) {
+                viaClient = client.pick(item -> new CompletableFuture<String>());
+            }
+            assertThat(pool.stats().leased()).isOne();
+            viaClient.complete("done");
+            assertThat(pool.stats().leased()).isZero();
+        }
+    }
+
+    public static void neverReturnsTheItemThroughATypeVariable() {
+        try (var pool = new SessionPool()) {
+            assertThatThrownBy(() -> pool.facade().pick(item -> item))
+                    .isInstanceOf(IllegalStateException.class)
+                    .hasMessageContaining("Use a client");
+            assertThat(pool.stats().leased()).isZero();
+        }
+    }
+
     public static void releasesBeforeContinuationsRunSoThatCallsCanBeChained() {
         try (var pool = new SessionPool()) {
             var stage = new CompletableFuture<String>();

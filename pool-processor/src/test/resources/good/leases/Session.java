@@ -28,6 +28,8 @@ public class Session implements Api {
 
     public Object anything() { return this; }
 
+    public <R> R pick(java.util.function.Function<Calls, R> picker) { return picker.apply(this); }
+
     public void shutdown() { closed = true; }
 
     public Api begin() {

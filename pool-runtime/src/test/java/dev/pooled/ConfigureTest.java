@@ -96,7 +96,7 @@ class ConfigureTest {
         "pooled.read-pool.mail-transport.mxa, max",
         "pooled.read-pool.mail-transport.maxSize, max",
         "pooled.read-pool.mail-transport.lease-timout, lease-timeout",
-        "pooled.read-pool.mail-transport.lease.timeout, lease-timeout",
+        "pooled.read-pool.mail-transport.lease.timeout, pooled.read-pool.mail-transport.lease-timeout",
         "POOLED_READ_POOL_MAIL_TRANSPORT_CREATE_TIMEOUT, creation-timeout",
         "POOLED_READ_POOL_MAIL_TRANSPORT_IDLE_TIMEOUT_MS, idle-timeout"
     })

@@ -27,8 +27,8 @@ record ForwardedMethod(
         @Nullable ErasedCall erasedCall) {
     enum Result {
         VALUE,
-        /** A subtype of {@code CompletionStage} that only the item can make. */
-        CUSTOM_STAGE,
+        /** A stage that only the item can make, or a type so general that it may turn out to be one. */
+        POSSIBLE_STAGE,
         /** {@code CompletionStage} or {@code CompletableFuture} itself. */
         STANDARD_STAGE
     }

@@ -86,7 +86,12 @@ final class Forwarder {
             if (method.result() != Result.VALUE) {
                 builder.addStatement("$L.holdUntil($L)", lease, result);
             }
-            builder.addStatement("return $L", shielded(result, item, lease));
+            CodeBlock returned = shielded(result, item, lease);
+            if (ownLease && signature.returnType() instanceof TypeVariableName) {
+                // The compiler cannot tell that such a result is the item, which would outlive its lease.
+                returned = CodeBlock.of("$L.unlessItem($L, $L)", lease, returned, item);
+            }
+            builder.addStatement("return $L", returned);
         }
         return builder.nextControlFlow("catch ($T $L)", Throwable.class, failure)
                 .addStatement("$L.failed($L)", lease, failure)

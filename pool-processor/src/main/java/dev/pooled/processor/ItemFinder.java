@@ -29,15 +29,15 @@ final class ItemFinder {
 
     /** Returns the item type, or null after reporting why there is none. */
     @Nullable
-    TypeMirror find(boolean defaultFactory) {
+    TypeMirror find(PoolAnnotation annotation) {
         if (Supertype.isGeneric(origin)) {
             site.reportOnClass(Problem.GENERIC_CLASS, origin.getSimpleName());
             return null;
         }
-        if (!defaultFactory) {
+        if (!annotation.defaultFactory()) {
             return madeByFactory();
         }
-        String obstacle = obstacleToDefaultFactory();
+        String obstacle = obstacleToDefaultFactory(annotation.spring());
         if (obstacle != null) {
             site.reportAt("defaultFactory", Problem.DEFAULT_FACTORY, origin.getSimpleName(), obstacle);
         }
@@ -98,7 +98,7 @@ final class ItemFinder {
         return Objects.requireNonNull(resolved).getTypeArguments().get(0);
     }
 
-    private @Nullable String obstacleToDefaultFactory() {
+    private @Nullable String obstacleToDefaultFactory(boolean containerBuilds) {
         ExecutableElement constructor = defaultConstructor(origin);
         if (hierarchy.containsKey(Api.ITEM_FACTORY.canonicalName())) {
             return "it is a factory, not an item";
@@ -111,7 +111,7 @@ final class ItemFinder {
             return "it is nested but not static";
         }
         if (constructor == null) {
-            return "it has no constructor without parameters";
+            return containerBuilds ? null : "it has no constructor without parameters";
         }
         if (constructor.getModifiers().contains(Modifier.PRIVATE)) {
             return "its constructor without parameters is private";

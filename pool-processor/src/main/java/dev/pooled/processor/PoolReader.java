@@ -43,7 +43,7 @@ final class PoolReader {
         if (annotation.spring() && context.find(SpringConfigurationWriter.POOL_CONFIGURER.canonicalName()) == null) {
             site.reportAt("spring", Problem.STARTER_MISSING);
         }
-        TypeMirror item = new ItemFinder(context, site).find(annotation.defaultFactory());
+        TypeMirror item = new ItemFinder(context, site).find(annotation);
         PoolModel pool = item == null ? null : read(site, annotation, item);
         return site.hasErrors() ? null : pool;
     }

@@ -27,7 +27,7 @@ final class PoolWriter {
                         "The pool {@code $L}, which {@code @Pooled} on {@link $T} asks for.\n",
                         pool.id(),
                         ClassName.get(pool.origin()));
-        if (pool.annotation().defaultFactory()) {
+        if (pool.annotation().defaultFactory() && ItemFinder.defaultConstructor(pool.origin()) != null) {
             type.addMethod(constructor("Starts the pool, which makes items with their own constructor.\n")
                     .addStatement("this($T::new)", pool.itemType())
                     .build());

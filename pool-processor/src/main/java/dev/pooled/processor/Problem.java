@@ -30,7 +30,7 @@ enum Problem {
     ERASURE_CLASH("%s has methods %s that differ only in type arguments, so one class cannot declare them all. Rename"
             + " one, pool a wrapper, or use Pool.builder."),
     FACADE_NOT_AN_INTERFACE(
-            "facade must be an interface that is not sealed, but is %s. Name one that the item" + " implements."),
+            "facade must be an interface that is not sealed, but is %s. Name one that the item implements."),
     FACADE_NOT_IMPLEMENTED(
             "The item %s does not implement the facade %s. Implement it, pool a subclass that does, or name an"
                     + " interface that the item has."),

@@ -11,11 +11,17 @@ import com.palantir.javapoet.TypeSpec;
 import dev.pooled.option.Option;
 import dev.pooled.option.OptionKeys;
 import dev.pooled.option.OptionText;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Target;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import javax.lang.model.element.AnnotationMirror;
+import javax.lang.model.element.Element;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
 
@@ -110,14 +116,34 @@ final class SpringConfigurationWriter {
 
     /** Returns the factory's {@code @Profile} and the like, so that its pools come and go with it. */
     private static List<AnnotationSpec> conditions(PoolModel pool) {
+        return conditionsOn(pool.origin(), new HashSet<>());
+    }
+
+    /** Looks through annotations that are composed of conditions, or that cannot go on a bean method. */
+    private static List<AnnotationSpec> conditionsOn(Element annotated, Set<String> path) {
         String conditional = BEAN.peerClass("Conditional").canonicalName();
-        return pool.origin().getAnnotationMirrors().stream()
-                .filter(mirror -> Annotations.nameOf(mirror).equals(conditional)
-                        || Annotations.has(mirror.getAnnotationType().asElement(), conditional))
-                // On the pool, this one would find the factory itself.
-                .filter(mirror -> !Annotations.nameOf(mirror).endsWith(".ConditionalOnMissingBean"))
-                .map(AnnotationSpec::get)
-                .toList();
+        List<AnnotationSpec> conditions = new ArrayList<>();
+        for (AnnotationMirror mirror : annotated.getAnnotationMirrors()) {
+            String name = Annotations.nameOf(mirror);
+            Element type = mirror.getAnnotationType().asElement();
+            // On the pool, ConditionalOnMissingBean would find the factory itself.
+            if (name.endsWith(".ConditionalOnMissingBean") || !path.add(name)) {
+                continue;
+            }
+            List<AnnotationSpec> inner = conditionsOn(type, path);
+            path.remove(name);
+            if (name.equals(conditional) || (!inner.isEmpty() && fitsAMethod(type))) {
+                conditions.add(AnnotationSpec.get(mirror));
+            } else {
+                conditions.addAll(inner);
+            }
+        }
+        return conditions;
+    }
+
+    private static boolean fitsAMethod(Element annotationType) {
+        Target target = annotationType.getAnnotation(Target.class);
+        return target == null || List.of(target.value()).contains(ElementType.METHOD);
     }
 
     private static MethodSpec boundOptions() {

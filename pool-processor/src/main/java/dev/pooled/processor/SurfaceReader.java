@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** Works out the methods of a client or a facade from one type in the item's hierarchy. */
 final class SurfaceReader {
     static final String STAGE = "java.util.concurrent.CompletionStage";
+    private static final Set<String> ABOVE_STAGES = Set.of("java.lang.Object", "java.util.concurrent.Future");
     private static final Set<String> STANDARD_STAGES = Set.of(STAGE, "java.util.concurrent.CompletableFuture");
 
     /** Left to {@code Object}, or written apart from the rest. */
@@ -180,7 +181,9 @@ final class SurfaceReader {
         if (Subtypes.isAny(returned, Set.of(STAGE)) && !signature.returnType().equals(ClassName.OBJECT)) {
             result = returned instanceof DeclaredType && STANDARD_STAGES.contains(resultClass)
                     ? Result.STANDARD_STAGE
-                    : Result.CUSTOM_STAGE;
+                    : Result.POSSIBLE_STAGE;
+        } else if (signature.returnType() instanceof TypeVariableName || ABOVE_STAGES.contains(resultClass)) {
+            result = Result.POSSIBLE_STAGE;
         }
         boolean endsItem = ENDINGS.contains(chosen.name())
                 || (member.key().equals("end()") && ENDED_BY_END.stream().anyMatch(hierarchy::containsKey));

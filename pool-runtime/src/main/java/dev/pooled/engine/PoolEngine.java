@@ -85,6 +85,14 @@ public final class PoolEngine<T> implements Pool<T> {
         PoolEngine<T> pool = new PoolEngine<>(blueprint);
         pool.events.updateGate();
         blueprint.listeners().forEach(pool::addListener);
+        PoolOptions options = blueprint.options();
+        // Not an error, because the annotation cannot know whether a builder will bring a strategy.
+        if (!pool.rules.checks
+                && (options.inlineReadyCheck()
+                        || pool.rules.trustWindow != 0
+                        || Time.nanos(options.keepAlive()) != Time.NEVER)) {
+            pool.events.warn("keepAlive, inlineReadyCheck and skipReadyCheckWithin need a PreparationStrategy", null);
+        }
         pool.lifecycle.start();
         return pool;
     }

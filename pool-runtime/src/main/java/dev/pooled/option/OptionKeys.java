@@ -75,8 +75,8 @@ public final class OptionKeys {
         if (rest.isEmpty() || (isDotted(key) && rest.size() > 1)) {
             // No option is called "timeout", so lease.timeout cannot be meant for another pool.
             if (option != null) {
-                throw new IllegalArgumentException(quote(key) + " has a dot inside the option. Did you mean "
-                        + Spelling.kebab(option.key()) + "?");
+                throw new IllegalArgumentException(
+                        quote(key) + " has a dot inside the option. Did you mean " + keyOf(option) + "?");
             }
             return Optional.empty();
         }

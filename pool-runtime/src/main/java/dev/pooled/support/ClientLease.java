@@ -59,14 +59,28 @@ public final class ClientLease<T> implements AutoCloseable {
         return result == item ? (R) standIn : result;
     }
 
+    /**
+     * Returns the result of a facade's call.
+     *
+     * @throws IllegalStateException if that is the item
+     */
+    @SuppressWarnings("ReferenceEquality")
+    public <R extends @Nullable Object> R unlessItem(R result, Object item) {
+        if (result == item) {
+            throw new IllegalStateException(
+                    "A facade cannot return the item, whose lease ends with the call. Use a client");
+        }
+        return result;
+    }
+
     /** Returns the item's own text, or once closed a text that says so. */
     public String describeItem(String clientName) {
         return isClosed() ? clientName + " (closed)" : lease.get().toString();
     }
 
-    /** Keeps the item until the stage ends, and counts the stage's failure as failed work. Null is ignored. */
-    public void holdUntil(@Nullable CompletionStage<?> stage) {
-        if (stage != null) {
+    /** Keeps the item until the stage ends, and counts the stage's failure as failed work. Any other result is ignored. */
+    public void holdUntil(@Nullable Object result) {
+        if (result instanceof CompletionStage<?> stage) {
             runningStages().add(stage);
         }
     }

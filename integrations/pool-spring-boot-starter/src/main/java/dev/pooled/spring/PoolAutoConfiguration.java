@@ -53,7 +53,7 @@ public final class PoolAutoConfiguration {
         for (String name : beans.getBeanNamesForType(Pool.class, false, true)) {
             Pool<?> pool = beans.getBean(name, Pool.class);
             beans.registerDependentBean(name, REGISTRY);
-            if (!registry.pools().contains(pool)) {
+            if (StartedPools.isReal(pool) && !registry.pools().contains(pool)) {
                 register(registry, pool, itemType(beans, name, pool));
             }
         }

@@ -35,7 +35,7 @@ final class StartedPools implements BeanPostProcessor, SmartInitializingSingleto
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        if (bean instanceof Pool<?> pool && beans.containsBean(name) && !pools().contains(pool)) {
+        if (bean instanceof Pool<?> pool && isReal(pool) && beans.containsBean(name) && !pools().contains(pool)) {
             try {
                 adopt(pool, name);
             } catch (RuntimeException failure) {
@@ -44,6 +44,11 @@ final class StartedPools implements BeanPostProcessor, SmartInitializingSingleto
             }
         }
         return bean;
+    }
+
+    /** A test's mock has no id, and nothing to report or close. */
+    static boolean isReal(Pool<?> pool) {
+        return pool.id() != null;
     }
 
     /** Catches up on pools that no post-processor sees: ready-made ones, and those that another one needed. */
@@ -58,6 +63,7 @@ final class StartedPools implements BeanPostProcessor, SmartInitializingSingleto
 
     private void adopt(Pool<?> pool, String name) {
         if (!idsWithListeners.remove(pool.id())) {
+            StrategyBeans.refuseAnyAssignedTo(pool.getClass(), beans);
             beans.getBeanProvider(PoolListener.class).orderedStream().forEach(pool::addListener);
         }
         if (beans.isSingleton(name)) {

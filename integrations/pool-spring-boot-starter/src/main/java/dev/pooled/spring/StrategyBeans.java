@@ -39,6 +39,19 @@ final class StrategyBeans<T> {
         }
     }
 
+    /** For a pool that the application built itself, which no strategy bean can reach any more. */
+    static void refuseAnyAssignedTo(Class<?> poolType, ConfigurableListableBeanFactory beans) {
+        for (String name : beans.getBeanNamesForType(PreparationStrategy.class)) {
+            Prepares prepares = beans.findAnnotationOnBean(name, Prepares.class);
+            if (prepares != null && List.of(prepares.value()).contains(poolType)) {
+                throw new PoolSetupException(
+                        "The bean " + name + " cannot prepare " + poolType.getSimpleName()
+                                + ", which the application builds itself",
+                        "Let the container build it with spring = true, or drop @Prepares and call preparation(...) on its builder");
+            }
+        }
+    }
+
     /** Returns the name of the bean to use: one assigned to the pool, else one that its factory leaves room for. */
     Optional<String> choose(ItemFactory<T> factory) {
         List<String> candidates = assigned.isEmpty() && !(factory instanceof PreparationStrategy) ? general : assigned;

@@ -16,13 +16,18 @@ import dev.pooled.spring.app.RendererPool;
 import dev.pooled.spring.app.Rendering;
 import dev.pooled.spring.app.WritePoolMailTransportPool;
 import dev.pooled.spring.beans.DraftNotePool;
+import dev.pooled.spring.beans.EntryPool;
 import dev.pooled.spring.beans.Factories;
 import dev.pooled.spring.beans.ListPool;
 import dev.pooled.spring.beans.NotePagePool;
 import dev.pooled.spring.beans.NotePool;
+import dev.pooled.spring.beans.SketchNotePool;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Scope;
@@ -164,6 +169,66 @@ class PoolBeansTest extends ApplicationTestBase {
                 .isTrue();
         assertThat(bean(DraftNotePool.class).<Boolean, RuntimeException>call(note -> note.checked))
                 .isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"drafts, 1", "other, 0"})
+    void aComposedConditionOnTheFactoryAppliesToItsPool(String profile, int pools) {
+        application.sources(Factories.class);
+        start("--spring.profiles.active=" + profile);
+
+        assertThat(context.getBeansOfType(SketchNotePool.class)).hasSize(pools);
+    }
+
+    @Test
+    void theContainerFillsInAnItemsConstructor() {
+        application.sources(Factories.class);
+        start();
+
+        bean(EntryPool.class).run(entry -> assertThat(entry.journal()).isSameAs(bean(Journal.class)));
+    }
+
+    static class PreparedButHandMade {
+        @Bean
+        NotePool notes() {
+            return new NotePool(new Factories.NoteFactory());
+        }
+
+        @Bean
+        @Prepares(NotePool.class)
+        PreparationStrategy<Factories.Note> noteCheck() {
+            return note -> true;
+        }
+    }
+
+    @Test
+    void aStrategyThatCannotReachItsPoolStopsStartUp() {
+        application.sources(PreparedButHandMade.class);
+
+        assertStartUpReport().contains("noteCheck", "NotePool", "spring = true");
+    }
+
+    static class Mocked {
+        @Bean
+        Pool<?> mock() {
+            return (Pool<?>) Proxy.newProxyInstance(
+                    Pool.class.getClassLoader(),
+                    new Class<?>[] {Pool.class},
+                    (proxy, method, args) -> switch (method.getName()) {
+                        case "hashCode" -> 0;
+                        case "equals" -> false;
+                        default -> null;
+                    });
+        }
+    }
+
+    @Test
+    void aMockedPoolIsLeftAlone() {
+        application.sources(Mocked.class);
+        start();
+
+        assertThat(context.containsBean("mock")).isTrue();
+        assertThat(bean(PoolRegistry.class).pools()).isNotEmpty().allMatch(pool -> pool.id() != null);
     }
 
     @Test

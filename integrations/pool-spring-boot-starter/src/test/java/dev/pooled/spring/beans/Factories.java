@@ -4,6 +4,10 @@ import dev.pooled.ItemFactory;
 import dev.pooled.PreparationStrategy;
 import dev.pooled.annotation.Pooled;
 import dev.pooled.spring.app.Journal;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
 import java.util.ArrayList;
 import java.util.List;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -50,6 +54,24 @@ public class Factories {
             return new Note();
         }
     }
+
+    @Retention(RetentionPolicy.RUNTIME)
+    @Target(ElementType.TYPE)
+    @Profile("drafts")
+    @interface WhileDrafting {}
+
+    @Component
+    @WhileDrafting
+    @Pooled(name = "Sketch", spring = true)
+    public static class SketchFactory implements ItemFactory<Note> {
+        @Override
+        public Note create() {
+            return new Note();
+        }
+    }
+
+    @Pooled(defaultFactory = true, spring = true)
+    public record Entry(Journal journal) {}
 
     @Component
     @ConditionalOnProperty(name = "buffers.enabled", matchIfMissing = true)
