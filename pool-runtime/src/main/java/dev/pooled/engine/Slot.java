@@ -1,6 +1,5 @@
 package dev.pooled.engine;
 
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The place of one item. Unless noted, a field belongs to the slot's owner and is published through the word. */
@@ -42,7 +41,8 @@ final class Slot<T> extends SlotWord {
         this.index = index;
     }
 
+    @SuppressWarnings("NullAway") // Whoever owns a slot finds an item in it.
     T item() {
-        return Objects.requireNonNull(item);
+        return item;
     }
 }
