@@ -153,7 +153,7 @@ public final class Catalog {
     private static List<Row> server(Hold hold, String name) {
         Job crowd = crowd(16, 4, hold);
         // Mail takes far more code than Redis, and so longer to compile.
-        Job job = hold == Hold.REDIS ? crowd.stretch(2).needing(Need.REDIS) : crowd.stretch(4);
+        Job job = hold == Hold.REDIS ? crowd.stretch(6).needing(Need.REDIS) : crowd.stretch(12);
         Job checked = job.with("check", Check.DEFAULT);
         String id = name.toLowerCase(Locale.ROOT);
         return Stream.of(
