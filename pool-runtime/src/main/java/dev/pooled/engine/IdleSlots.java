@@ -82,11 +82,14 @@ final class IdleSlots<T> {
     /** Takes an idle slot for the calling thread, as a lease or as a reservation. */
     @Nullable
     Slot<T> take(boolean asLease) {
+        Slot<T> hinted = hinted();
+        return hinted != null && hinted.tryTake(hinted.peek(), asLease) ? hinted : takeAnother(hinted, asLease);
+    }
+
+    /** The same, for a thread whose hint has just missed. */
+    @Nullable
+    Slot<T> takeAnother(@Nullable Slot<T> hinted, boolean asLease) {
         int cell = hintCell();
-        Slot<T> hinted = at(hints[cell]);
-        if (hinted != null && hinted.tryTake(hinted.peek(), asLease)) {
-            return hinted;
-        }
         Slot<T> slot = hinted == null ? null : nextGuess(hinted, cell);
         if (slot == null || !slot.tryTake(slot.peek(), asLease)) {
             slot = pop(asLease);

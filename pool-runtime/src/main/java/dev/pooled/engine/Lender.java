@@ -36,7 +36,7 @@ final class Lender<T> {
         if (slot != null && gate.isOpen() && slot.tryTake(word, true)) {
             word = Slot.taken(word, true);
         } else {
-            slot = gate.isOpen() ? idle.take(true) : null;
+            slot = gate.isOpen() ? idle.takeAnother(slot, true) : null;
             if (slot == null) {
                 slot = Objects.requireNonNull(OutOfLine.takeOrWait(this, timeout, true));
             }

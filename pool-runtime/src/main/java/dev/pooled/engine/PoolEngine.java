@@ -142,13 +142,16 @@ public final class PoolEngine<T> implements Pool<T> {
     public <R extends @Nullable Object, X extends Exception> R call(ItemFunction<T, R, X> work) throws X {
         Objects.requireNonNull(work, "work");
         SlotLease<T> lease = lease();
+        // On JDK 17, using the lease itself in a handler would have it allocated.
+        Slot<T> slot = lease.slot();
+        long word = lease.word();
         try {
-            return work.apply(lease.get());
+            return work.apply(lease.item());
         } catch (Throwable failure) {
-            lease.workFailed(failure);
+            lender.workFailed(slot, word, failure);
             throw failure;
         } finally {
-            lease.release();
+            lender.release(slot, word);
         }
     }
 

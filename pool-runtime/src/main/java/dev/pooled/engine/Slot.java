@@ -3,7 +3,7 @@ package dev.pooled.engine;
 import org.jspecify.annotations.Nullable;
 
 /** The place of one item. Unless noted, a field belongs to the slot's owner and is published through the word. */
-final class Slot<T> extends SlotWord {
+public final class Slot<T> extends SlotWord {
     final Lender<T> lender;
     final int index;
 

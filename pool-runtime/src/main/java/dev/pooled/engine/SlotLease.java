@@ -10,9 +10,26 @@ public final class SlotLease<T> implements Lease<T> {
     private final T item;
 
     SlotLease(Slot<T> slot, long word) {
+        this(slot, word, slot.item());
+    }
+
+    /** Puts a lease together again from its parts. */
+    public SlotLease(Slot<T> slot, long word, T item) {
         this.slot = slot;
         this.word = word;
-        this.item = slot.item();
+        this.item = item;
+    }
+
+    public Slot<T> slot() {
+        return slot;
+    }
+
+    public long word() {
+        return word;
+    }
+
+    public T item() {
+        return item;
     }
 
     public boolean isHeld() {

@@ -1,6 +1,7 @@
 package dev.pooled.support;
 
 import dev.pooled.engine.RunningStages;
+import dev.pooled.engine.Slot;
 import dev.pooled.engine.SlotLease;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -14,14 +15,23 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("exports") // JSpecify stays optional for users.
 public final class ClientLease<T> implements AutoCloseable {
-    private final SlotLease<T> lease;
+    // The lease in parts, because before JDK 19 escape analysis cannot remove an object that another one holds.
+    private final Slot<T> slot;
+    private final long word;
+    private final T item;
 
     // Made on first need, so that a client without async calls costs no more than a lease. A plain read is enough:
     // whoever closes a client after a call has returned is ordered after that call.
     private @Nullable RunningStages stages;
 
     ClientLease(SlotLease<T> lease) {
-        this.lease = lease;
+        this.slot = lease.slot();
+        this.word = lease.word();
+        this.item = lease.item();
+    }
+
+    private SlotLease<T> lease() {
+        return new SlotLease<>(slot, word, item);
     }
 
     /**
@@ -32,25 +42,25 @@ public final class ClientLease<T> implements AutoCloseable {
     public T item() {
         RunningStages running = stages;
         if (running != null && running.isClosed()) {
-            throw lease.ended();
+            throw lease().ended();
         }
-        return lease.get();
+        return lease().get();
     }
 
     /** Says whether {@link #close} has been called. */
     public boolean isClosed() {
         RunningStages running = stages;
-        return (running != null && running.isClosed()) || !lease.isHeld();
+        return (running != null && running.isClosed()) || !lease().isHeld();
     }
 
     /** Retires the item at release, unless its factory says that it is reusable after this failure. */
     public void failed(Throwable failure) {
-        lease.workFailed(failure);
+        lease().workFailed(failure);
     }
 
     /** Retires the item at release, because a call such as {@code shutdown} leaves it unfit for another holder. */
     public void retire() {
-        lease.retire();
+        lease().retire();
     }
 
     /** Returns the result, or the client or facade if the result is the item. The caller has checked the types. */
@@ -75,7 +85,7 @@ public final class ClientLease<T> implements AutoCloseable {
 
     /** Returns the item's own text, or once closed a text that says so. */
     public String describeItem(String clientName) {
-        return isClosed() ? clientName + " (closed)" : lease.get().toString();
+        return isClosed() ? clientName + " (closed)" : lease().get().toString();
     }
 
     /** Keeps the item until the stage ends, and counts the stage's failure as failed work. Any other result is ignored. */
@@ -96,7 +106,7 @@ public final class ClientLease<T> implements AutoCloseable {
 
     private synchronized RunningStages runningStages() {
         if (stages == null) {
-            stages = new RunningStages(lease);
+            stages = new RunningStages(lease());
         }
         return stages;
     }
@@ -106,7 +116,7 @@ public final class ClientLease<T> implements AutoCloseable {
     public void close() {
         RunningStages running = stages;
         if (running == null) {
-            lease.release();
+            lease().release();
         } else {
             running.close();
         }
