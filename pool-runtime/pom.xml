@@ -25,6 +25,18 @@
       <version>2.42.0</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.11.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -35,8 +47,10 @@
           <execution>
             <id>default-compile</id>
             <configuration>
-              <!-- Names of local variables would add an eighth to the jar. Stack traces keep their lines. -->
-              <debuglevel>source,lines</debuglevel>
+              <compilerArgs combine.children="append">
+                <!-- Otherwise a first message would have the JDK initialise classes, perhaps on a stack that is full. -->
+                <arg>-XDstringConcat=inline</arg>
+              </compilerArgs>
             </configuration>
           </execution>
           <execution>

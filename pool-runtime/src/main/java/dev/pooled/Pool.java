@@ -4,6 +4,8 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -95,10 +97,21 @@ public interface Pool<T> extends AutoCloseable {
 
     /**
      * Fails all waiters, lets holders finish, and destroys every item. It returns by {@code closeTimeout}; items
-     * released later are still destroyed.
+     * released later are still destroyed. An interrupt ends the wait for holders, but not the wait for {@code destroy}.
      */
     @Override
     void close();
+
+    /** Like {@link #close}, but returns by this timeout instead of {@code closeTimeout}. */
+    default void closeWithin(Duration timeout) {
+        CountDownLatch closed = new CountDownLatch(1);
+        var unused = closeAsync().whenComplete((nothing, failure) -> closed.countDown());
+        try {
+            boolean unusedInTime = closed.await(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
 
     /** Like {@link #close}, without blocking. The future completes when the last item is destroyed. */
     CompletableFuture<Void> closeAsync();

@@ -1,8 +1,9 @@
 package dev.pooled;
 
 import dev.pooled.engine.Blueprint;
-import dev.pooled.engine.Clock;
 import dev.pooled.engine.PoolEngine;
+import dev.pooled.engine.exec.Environment;
+import dev.pooled.engine.hook.Hooks;
 import dev.pooled.option.Option;
 import dev.pooled.option.OptionKeys;
 import dev.pooled.option.OptionText;
@@ -40,7 +41,7 @@ public class PoolBuilder<T> {
     private String name = "";
     private @Nullable PreparationStrategy<T> preparation;
     private @Nullable Executor asyncExecutor;
-    private Clock clock = System::nanoTime;
+    private Environment environment = Environment.SHARED;
 
     /** For generated pools, whose id ends in the item's name. Everyone else calls {@link Pool#builder}. */
     @SuppressWarnings("unchecked") // A factory prepares the items that it makes.
@@ -207,9 +208,9 @@ public class PoolBuilder<T> {
         return this;
     }
 
-    /** Lets tests decide when time passes. */
-    final PoolBuilder<T> clock(Clock clock) {
-        this.clock = clock;
+    /** Lets tests decide when time passes, and which threads there are. */
+    final PoolBuilder<T> environment(Environment environment) {
+        this.environment = environment;
         return this;
     }
 
@@ -226,8 +227,8 @@ public class PoolBuilder<T> {
         Map<Option, Object> values = new EnumMap<>(Option.class);
         settings.forEach((option, setting) -> values.put(option, setting.value()));
         PoolOptions options = PoolOptions.defaults().with(name, values);
-        return PoolEngine.start(
-                new Blueprint<>(id(), options, factory, preparation, List.copyOf(listeners), asyncExecutor, clock));
+        return PoolEngine.start(new Blueprint<>(
+                id(), options, new Hooks<>(factory, preparation), List.copyOf(listeners), asyncExecutor, environment));
     }
 
     private String id() {

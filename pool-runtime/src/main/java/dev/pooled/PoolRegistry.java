@@ -1,19 +1,14 @@
 package dev.pooled;
 
 import static dev.pooled.option.OptionText.quote;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.pooled.option.Option;
 import dev.pooled.support.GeneratedPool;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 
 /**
@@ -124,22 +119,12 @@ public final class PoolRegistry implements AutoCloseable {
             closed = true;
         }
         List<Pool<?>> pools = pools();
-        List<CompletableFuture<Void>> closing = new ArrayList<>();
-        pools.forEach(pool -> closing.add(pool.closeAsync()));
-        for (int i = 0; i < pools.size(); i++) {
-            long timeout = NANOSECONDS.convert(timeouts.apply(pools.get(i)));
-            try {
-                closing.get(i).get(timeout - (System.nanoTime() - start), NANOSECONDS);
-            } catch (InterruptedException interrupted) {
-                Thread.currentThread().interrupt();
-                return;
-            } catch (ExecutionException | TimeoutException unfinished) {
-                System.getLogger("dev.pooled")
-                        .log(
-                                System.Logger.Level.WARNING,
-                                pools.get(i).id() + ": close stopped waiting, with "
-                                        + pools.get(i).stats().leased() + " leased");
-            }
+        for (Pool<?> pool : pools) {
+            var unused = pool.closeAsync();
+        }
+        for (Pool<?> pool : pools) {
+            Duration left = timeouts.apply(pool).minusNanos(System.nanoTime() - start);
+            pool.closeWithin(left.isNegative() ? Duration.ZERO : left);
         }
     }
 

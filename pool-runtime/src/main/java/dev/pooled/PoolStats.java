@@ -1,41 +1,109 @@
 package dev.pooled;
 
+import dev.pooled.internal.Counts;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A pool at one moment. The counts always add up, and are exact when the pool is at rest.
- *
- * @param allocated items in the pool: available, leased, or being checked
- * @param available idle items
- * @param leased items with a holder
- * @param queued callers waiting for an item, whether for a holder, a creation or a check
- * @param overdueHooks calls of {@code create}, {@code isReady}, {@code prepare} or {@code destroy} that are still
- *     running after their timeout; each keeps its place under {@code max}
- * @param totalLeases leases granted
- * @param totalCreated items created
- * @param totalDestroyed items destroyed
- * @param leaseExceptions lease calls that failed, cancellations aside
- * @param preparationExceptions checks and preparations that threw or timed out
- * @param suspectedLeaks leases that were held past {@code leakThreshold}
- * @param creationFailure why the latest attempt to make an item failed; empty after a success, or once the pool has had
- *     no reason to try for 30 seconds
+ * A pool at one moment, from {@link Pool#stats}. The counts always add up, and are exact when the pool is at rest. Later
+ * versions may add figures.
  */
-public record PoolStats(
-        int allocated,
-        int available,
-        int leased,
-        int queued,
-        int overdueHooks,
-        long totalLeases,
-        long totalCreated,
-        long totalDestroyed,
-        long leaseExceptions,
-        long preparationExceptions,
-        long suspectedLeaks,
-        Optional<Throwable> creationFailure) {
+@SuppressWarnings("exports") // JSpecify stays optional for users, and only the engine can call the constructor.
+public final class PoolStats {
+    private final Counts counts;
+
+    /**
+     * For the engine.
+     *
+     * @hidden
+     */
+    public PoolStats(Counts counts) {
+        this.counts = counts;
+    }
+
+    /** Items in the pool: available, leased, or being checked. */
+    public int allocated() {
+        return counts.allocated();
+    }
+
+    /** Idle items. */
+    public int available() {
+        return counts.available();
+    }
+
+    /** Items with a holder. */
+    public int leased() {
+        return counts.leased();
+    }
+
+    /** Callers waiting for an item, whether for a holder, a creation or a check. */
+    public int queued() {
+        return counts.queued();
+    }
+
+    /**
+     * Calls of {@code create}, {@code isReady}, {@code prepare} or {@code destroy} that are still running after their
+     * timeout; each keeps its place under {@code max}.
+     */
+    public int overdueHooks() {
+        return counts.overdueHooks();
+    }
+
+    /** Leases granted. */
+    public long totalLeases() {
+        return counts.totalLeases();
+    }
+
+    /** Items created. */
+    public long totalCreated() {
+        return counts.totalCreated();
+    }
+
+    /** Items destroyed. */
+    public long totalDestroyed() {
+        return counts.totalDestroyed();
+    }
+
+    /** Lease calls that failed, cancellations aside. */
+    public long leaseExceptions() {
+        return counts.leaseExceptions();
+    }
+
+    /** Checks and preparations that threw or timed out. */
+    public long preparationExceptions() {
+        return counts.preparationExceptions();
+    }
+
+    /** Leases that were held past {@code leakThreshold}. */
+    public long suspectedLeaks() {
+        return counts.suspectedLeaks();
+    }
+
+    /**
+     * Why the latest attempt to make an item failed; empty after a success, or once the pool has had no reason to try
+     * for 30 seconds.
+     */
+    public Optional<Throwable> creationFailure() {
+        return counts.creationFailure();
+    }
 
     /** Returns leased over allocated, or 0 for an empty pool. */
     public double utilization() {
-        return allocated == 0 ? 0 : (double) leased / allocated;
+        return allocated() == 0 ? 0 : (double) leased() / allocated();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof PoolStats stats && counts.equals(stats.counts);
+    }
+
+    @Override
+    public int hashCode() {
+        return counts.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return counts.toString().replaceFirst("Counts", "PoolStats");
     }
 }

@@ -1,6 +1,6 @@
 package dev.pooled;
 
-import dev.pooled.engine.NotReadyException;
+import dev.pooled.internal.NotReadyException;
 
 /**
  * Makes sure that an item works before it is lent. Both methods run on the pool's workers, and together they are

@@ -1,6 +1,5 @@
 package dev.pooled;
 
-import static dev.pooled.Eventually.eventually;
 import static dev.pooled.Eventually.failureOf;
 import static dev.pooled.Eventually.resultOf;
 import static dev.pooled.Eventually.until;
@@ -12,7 +11,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -90,7 +92,7 @@ class CloseTest extends PoolFixture {
         start(plain().max(1).closeTimeout(Duration.ZERO));
         Holding holder = hold();
         pool.close();
-        eventually(() -> assertThat(PoolThreads.of(id)).isEmpty());
+        poolThreads.awaitEnd();
 
         holder.release();
 
@@ -154,6 +156,61 @@ class CloseTest extends PoolFixture {
 
         assertThat(Thread.interrupted()).isTrue();
         assertThat(pool.isClosed()).isTrue();
+    }
+
+    @Test
+    void anInterruptedCloseWaitsForIdleItemsToBeDestroyedButNotForHolders() {
+        start(plain().min(2).max(2));
+        hold();
+        Gate destroy = factory.blockNext(Hook.DESTROY);
+        AtomicReference<Thread> closer = new AtomicReference<>();
+        var closing = inThread(() -> {
+            closer.set(Thread.currentThread());
+            Thread.currentThread().interrupt();
+            pool.close();
+            assertThat(factory.destroyed()).isOne();
+            assertThat(Thread.interrupted()).isTrue();
+        });
+        destroy.awaitArrivals(1);
+        until("close to block", () -> closing.isDone() || closer.get().getState() == Thread.State.WAITING);
+
+        destroy.open();
+
+        resultOf(closing);
+    }
+
+    @Test
+    void anInterruptedCloseStillReturnsByCloseTimeout() {
+        start(inRealTime().min(1).closeTimeout(ofMillis(20)));
+        factory.blockNext(Hook.DESTROY);
+
+        Thread.currentThread().interrupt();
+        pool.close();
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(log.text()).contains("close stopped waiting");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void closeOnAForkJoinThreadDoesNotRunThatThreadsOtherTasks(boolean throughRegistry) {
+        start(inRealTime().max(1).closeTimeout(ofMillis(20)));
+        hold();
+        PoolRegistry registry = new PoolRegistry();
+        registry.register(pool);
+        ForkJoinPool forkJoin = new ForkJoinPool(1);
+        Gate otherTask = factory.gate();
+
+        resultOf(CompletableFuture.runAsync(
+                () -> {
+                    var unused = CompletableFuture.runAsync(otherTask::run, forkJoin);
+                    Runnable close = throughRegistry ? registry::close : pool::close;
+                    close.run();
+                },
+                forkJoin));
+
+        assertThat(pool.isClosed()).isTrue();
+        forkJoin.shutdown();
     }
 
     @Test

@@ -120,7 +120,7 @@ class CreationFailureTest extends PoolFixture {
 
     private long millisUntilNextAttempt() {
         int failures = events.failedCreations.size();
-        Duration pause = clock.untilWakeUp();
+        Duration pause = clock.untilUpkeep();
         clock.advance(pause.minus(TICK));
         assertThat(factory.calls(Hook.CREATE)).isEqualTo(failures);
         clock.advance(TICK);
@@ -246,7 +246,7 @@ class CreationFailureTest extends PoolFixture {
                     }
                 })
                 .name(id)
-                .clock(clock);
+                .environment(environment);
     }
 
     @EachCaller

@@ -19,7 +19,8 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 final class EndCheck implements AfterEachCallback {
     private static final int MOST_LEASES_TRIED = 200;
 
-    private final String poolId;
+    private final TestThreads threads;
+    private final CapturedLog log;
     private final CountingFactory factory;
     private final FakeClock clock;
     private final List<Attempt> attempts = new ArrayList<>();
@@ -27,8 +28,9 @@ final class EndCheck implements AfterEachCallback {
     private Pool<CountedItem> pool;
     private int highestMax;
 
-    EndCheck(String poolId, CountingFactory factory, FakeClock clock) {
-        this.poolId = poolId;
+    EndCheck(CountingFactory factory, FakeClock clock, TestThreads threads, CapturedLog log) {
+        this.threads = threads;
+        this.log = log;
         this.factory = factory;
         this.clock = clock;
     }
@@ -85,7 +87,9 @@ final class EndCheck implements AfterEachCallback {
                     .returns((long) factory.created(), PoolStats::totalCreated)
                     .returns((long) factory.destroyed(), PoolStats::totalDestroyed);
         }
-        eventually(() -> assertThat(PoolThreads.of(poolId)).as("threads left").isEmpty());
+        threads.awaitEnd();
+        // The engine survives its own faults as it does the JVM's, which must not hide them.
+        assertThat(log.text()).doesNotContain("cut an operation short", "task failed", "timer failed");
         assertThat(factory.destroyed()).as("items destroyed").isEqualTo(factory.created());
         assertThat(factory.violations()).isEmpty();
     }

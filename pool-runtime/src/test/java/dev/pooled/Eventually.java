@@ -18,7 +18,7 @@ import org.awaitility.core.ConditionFactory;
 import org.awaitility.core.ThrowingRunnable;
 
 /** Waits for what other threads do. The bound only ends a failing test; no test passes because time went by. */
-final class Eventually {
+public final class Eventually {
     private static final Duration PATIENCE = ofSeconds(Long.getLong("pooled.test.patienceSeconds", 60));
     private static final ConditionFactory POLLING = Awaitility.await()
             .pollInSameThread()
@@ -29,22 +29,22 @@ final class Eventually {
 
     private Eventually() {}
 
-    static void eventually(ThrowingRunnable assertion) {
+    public static void eventually(ThrowingRunnable assertion) {
         POLLING.untilAsserted(assertion);
     }
 
-    static void until(String what, Callable<Boolean> condition) {
+    public static void until(String what, Callable<Boolean> condition) {
         POLLING.alias(what).until(condition);
     }
 
-    static void untilCollected(String what, List<? extends Reference<?>> references) {
+    public static void untilCollected(String what, List<? extends Reference<?>> references) {
         POLLING.alias(what + " to be collected").pollInterval(ofMillis(100)).until(() -> {
             System.gc();
             return references.stream().allMatch(reference -> reference.refersTo(null));
         });
     }
 
-    static <R> R resultOf(Future<R> future) {
+    public static <R> R resultOf(Future<R> future) {
         try {
             return future.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
         } catch (ExecutionException | InterruptedException | TimeoutException problem) {
@@ -52,7 +52,7 @@ final class Eventually {
         }
     }
 
-    static Throwable failureOf(Future<?> future) {
+    public static Throwable failureOf(Future<?> future) {
         Throwable thrown = catchThrowable(() -> future.get(PATIENCE.toSeconds(), TimeUnit.SECONDS));
         assertThat(thrown).as("the future's failure").isInstanceOf(ExecutionException.class);
         return thrown.getCause();

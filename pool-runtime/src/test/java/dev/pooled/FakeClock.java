@@ -3,85 +3,123 @@ package dev.pooled;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofNanos;
 
-import dev.pooled.engine.Clock;
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadInfo;
+import dev.pooled.engine.exec.Clock;
+import dev.pooled.engine.exec.Environment;
+import dev.pooled.engine.exec.Scheduler;
+import dev.pooled.engine.exec.Time;
+import dev.pooled.engine.exec.Workers;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
-/** Time that passes only when a test says so. It starts just before the wrap, so most tests cross it. */
-final class FakeClock implements Clock {
-    private final String timerName;
-    private final AtomicLong now = new AtomicLong(Long.MAX_VALUE - ofMillis(70).toNanos());
-    private volatile long lastPark;
+/**
+ * Time that passes only when a test says so, and a timer that goes by it. It starts just before the wrap, so most tests
+ * cross it.
+ */
+public final class FakeClock implements Clock, Scheduler {
+    volatile Runnable atEveryReading = () -> {};
 
-    FakeClock(String poolId) {
-        timerName = "pooled-" + poolId + "-timer";
+    private final AtomicLong now = new AtomicLong(Long.MAX_VALUE - ofMillis(70).toNanos());
+    private final Time time = new Time(this);
+    private final List<FakeAlarm> alarms = new CopyOnWriteArrayList<>();
+
+    private FakeAlarm upkeep;
+
+    Environment with(Workers workers) {
+        return new Environment(time, this, workers);
     }
 
     @Override
     public long nanoTime() {
+        atEveryReading.run();
         return now.get();
     }
 
     @Override
     public void park(long nanos) {
-        lastPark = nanos;
-        LockSupport.parkNanos(this, Long.MAX_VALUE);
+        LockSupport.park(this);
     }
 
-    /** Jumps ahead, and returns when the pool's timer, if it has one, has made a whole round at the new time. */
-    void advance(Duration time) {
-        awaitRound();
-        jump(time);
-        awaitRound();
+    @Override
+    public Alarm alarm(Runnable action) {
+        FakeAlarm alarm = new FakeAlarm(action);
+        alarms.add(alarm);
+        return alarm;
     }
 
-    /** Jumps ahead without waiting for the timer. */
-    void jump(Duration time) {
-        now.addAndGet(time.toNanos());
+    @Override
+    public Alarm weakAlarm(Runnable action) {
+        upkeep = (FakeAlarm) alarm(action);
+        return upkeep;
     }
 
-    /** Returns for how long the timer means to sleep. */
-    Duration untilWakeUp() {
+    @Override
+    public boolean isRunning() {
+        return true;
+    }
+
+    /** Jumps ahead, and returns when the timer has done all that is due at the new time. */
+    void advance(Duration duration) {
+        pass(duration, duration);
+    }
+
+    /** Jumps ahead without the timer noticing. */
+    void jump(Duration duration) {
+        now.addAndGet(duration.toNanos());
+    }
+
+    /** Returns how long it is until the pool next means to do something that nobody has a deadline for. */
+    Duration untilUpkeep() {
         awaitRound();
-        return ofNanos(lastPark);
+        return ofNanos(upkeep.due.get() - time.now());
     }
 
     /** Lets time pass in small steps, for upkeep that learns by sampling. */
-    void pass(Duration time, Duration step) {
+    void pass(Duration duration, Duration step) {
         awaitRound();
-        for (long left = time.toNanos(); left > 0; left -= step.toNanos()) {
+        for (long left = duration.toNanos(); left > 0; left -= step.toNanos()) {
             now.addAndGet(Math.min(left, step.toNanos()));
             awaitRound();
         }
     }
 
-    /** Returns when the timer has seen the present state and has nothing left to do. */
-    void awaitRound() {
-        for (Thread timer : PoolThreads.named(timerName)) {
-            // The first sleep may follow a round that began before this call. The second cannot.
-            awaitSleepAfter(awaitSleepAfter(-1, timer), timer);
+    /** Returns when the timer has nothing left to do. */
+    synchronized void awaitRound() {
+        while (alarms.stream().anyMatch(FakeAlarm::ringIfDue)) {
+            // An action may have asked for another round.
         }
     }
 
-    /** Counts sleeps as the JVM does, since a timer with no deadline sleeps in real time and not through this clock. */
-    @SuppressWarnings("deprecation") // The successor of getId is newer than Java 17.
-    private static long awaitSleepAfter(long earlierSleep, Thread timer) {
-        while (!Thread.currentThread().isInterrupted()) {
-            ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(timer.getId());
-            if (info == null) {
-                return earlierSleep;
-            }
-            if (info.getThreadState() == Thread.State.TIMED_WAITING) {
-                if (info.getWaitedCount() > earlierSleep) {
-                    return info.getWaitedCount();
-                }
-                LockSupport.unpark(timer);
-            }
-            LockSupport.parkNanos(1);
+    private final class FakeAlarm implements Alarm {
+        private final Runnable action;
+        private final AtomicLong due = new AtomicLong(Time.NEVER);
+
+        FakeAlarm(Runnable action) {
+            this.action = action;
         }
-        throw new AssertionError("The timer never came to rest");
+
+        @Override
+        public void ringBy(long when) {
+            if (when < due.getAndAccumulate(when, Math::min) && when <= time.now()) {
+                // The test moved the clock while this request was on its way.
+                var unused = PoolFixture.inThread(FakeClock.this::awaitRound);
+            }
+        }
+
+        @Override
+        public void cancel() {
+            due.set(Time.NEVER);
+        }
+
+        boolean ringIfDue() {
+            if (due.get() > time.now()) {
+                return false;
+            }
+            cancel();
+            action.run();
+            return true;
+        }
     }
 }

@@ -8,7 +8,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Blocks until opened. Like a socket read it ignores interrupts, and it leaves the flag set. */
-final class Gate implements Action {
+public final class Gate implements Action {
     private final CountDownLatch open = new CountDownLatch(1);
     private final AtomicInteger arrivals = new AtomicInteger();
     private final AtomicInteger interrupts = new AtomicInteger();
@@ -30,23 +30,23 @@ final class Gate implements Action {
         }
     }
 
-    void open() {
+    public void open() {
         open.countDown();
     }
 
-    int arrivals() {
+    public int arrivals() {
         return arrivals.get();
     }
 
-    int interrupts() {
+    public int interrupts() {
         return interrupts.get();
     }
 
-    void awaitArrivals(int count) {
+    public void awaitArrivals(int count) {
         eventually(() -> assertThat(arrivals).as("calls at the gate").hasValue(count));
     }
 
-    void awaitInterrupt() {
+    public void awaitInterrupt() {
         until("the hook to be interrupted", () -> interrupts.get() > 0);
     }
 }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pooled.PoolModel.Request;
 import dev.pooled.PoolModel.State;
+import dev.pooled.internal.Counts;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -132,7 +133,7 @@ class ModelTest extends PoolFixture {
 
     private void assertPoolMatchesModel() {
         PoolStats stats = pool.stats();
-        PoolStats expected = new PoolStats(
+        PoolStats expected = new PoolStats(new Counts(
                 model.size(),
                 model.idle,
                 model.holders.size(),
@@ -144,7 +145,7 @@ class ModelTest extends PoolFixture {
                 model.failedLeases,
                 stats.preparationExceptions(),
                 0,
-                stats.creationFailure());
+                stats.creationFailure()));
         assertThat(stats).as(this::story).isEqualTo(expected);
         assertThat(events.failedCreations).as(this::story).hasSize(model.failedCreations);
         stats.creationFailure()

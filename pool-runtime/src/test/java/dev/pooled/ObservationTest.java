@@ -10,6 +10,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.pooled.internal.Counts;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
@@ -37,7 +38,7 @@ class ObservationTest extends PoolFixture {
         check.open();
         awaitStat(PoolStats::leased, 2);
 
-        assertThat(stats).isEqualTo(new PoolStats(4, 2, 1, 1, 0, 1, 4, 0, 0, 0, 0, Optional.empty()));
+        assertThat(stats).isEqualTo(new PoolStats(new Counts(4, 2, 1, 1, 0, 1, 4, 0, 0, 0, 0, Optional.empty())));
         assertThat(stats.utilization()).isEqualTo(0.25);
     }
 
@@ -182,11 +183,8 @@ class ObservationTest extends PoolFixture {
     void withNoListenerAndNoExactOptionALeaseReadsNoClock() {
         Thread caller = Thread.currentThread();
         AtomicInteger reads = new AtomicInteger();
-        start(plain().min(1).idleTimeout(ofHours(1)).clock(() -> {
-            reads.addAndGet(Thread.currentThread().equals(caller) ? 1 : 0);
-            return System.nanoTime();
-        }));
-        reads.set(0);
+        start(plain().min(1).idleTimeout(ofHours(1)));
+        clock.atEveryReading = () -> reads.addAndGet(Thread.currentThread().equals(caller) ? 1 : 0);
 
         pool.run(CountedItem::use);
         resultOf(pool.leaseAsync()).release();

@@ -5,6 +5,7 @@ import static java.time.Duration.ofNanos;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pooled.engine.exec.Environment;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -30,7 +31,9 @@ abstract class PoolFixture {
 
     final String id = "test" + POOLS.incrementAndGet();
     final CountingFactory factory = new CountingFactory();
-    final FakeClock clock = new FakeClock(id);
+    final FakeClock clock = new FakeClock();
+    final TestThreads poolThreads = new TestThreads();
+    final Environment environment = clock.with(poolThreads.environment.workers());
     final RecordingListener events = new RecordingListener();
     final IOException refused = new IOException("connection refused");
 
@@ -40,12 +43,12 @@ abstract class PoolFixture {
 
     @RegisterExtension
     @Order(2)
-    final EndCheck endCheck = new EndCheck(id, factory, clock);
+    final EndCheck endCheck = new EndCheck(factory, clock, poolThreads, log);
 
     Pool<CountedItem> pool;
 
     PoolBuilder<CountedItem> plain() {
-        return Pool.builder(factory).name(id).clock(clock);
+        return Pool.builder(factory).name(id).environment(environment);
     }
 
     /** With {@code isReady} and {@code prepare}. */
@@ -59,7 +62,7 @@ abstract class PoolFixture {
     }
 
     PoolBuilder<CountedItem> inRealTime() {
-        return Pool.builder(factory).name(id);
+        return Pool.builder(factory).name(id).environment(poolThreads.environment);
     }
 
     void start(PoolBuilder<CountedItem> builder) {

@@ -1,6 +1,5 @@
 package dev.pooled;
 
-import static dev.pooled.Eventually.eventually;
 import static dev.pooled.Eventually.until;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
@@ -96,18 +95,21 @@ class ScaleTest extends PoolFixture {
     void aThousandIdlePoolsHoldNoThreadAndLittleMemoryAndStillWork() {
         long before = Heap.liveBytes();
         List<Pool<Object>> pools = IntStream.range(0, 1_000)
-                .mapToObj(i -> Pool.builder(Object::new).name(id + "-" + i).build())
+                .mapToObj(i -> Pool.builder(Object::new)
+                        .name(id + "-" + i)
+                        .environment(poolThreads.environment)
+                        .build())
                 .toList();
-        assertThat(PoolThreads.of(id)).as("threads before the first lease").isEmpty();
+        assertThat(poolThreads.started()).as("threads before the first lease").isZero();
         pools.forEach(each -> each.lease().release());
 
-        eventually(() -> assertThat(PoolThreads.of(id)).isEmpty());
+        poolThreads.awaitEnd();
 
         assertThat((Heap.liveBytes() - before) / pools.size())
                 .as("bytes per pool")
                 .isLessThan(16_000);
         pools.forEach(each -> each.lease(Duration.ZERO).release());
-        assertThat(PoolThreads.of(id)).as("threads after leasing idle items").isEmpty();
+        assertThat(poolThreads.alive()).as("threads after leasing idle items").isEmpty();
         pools.forEach(Pool::close);
     }
 
@@ -119,7 +121,7 @@ class ScaleTest extends PoolFixture {
         holder.release();
         waiter.granted();
 
-        eventually(() -> assertThat(PoolThreads.of(id)).isEmpty());
+        poolThreads.awaitEnd();
 
         assertThat(ask(Caller.ASYNC, ofMillis(1)).failure()).isInstanceOf(LeaseTimeoutException.class);
     }

@@ -19,6 +19,7 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -62,7 +63,9 @@ class VirtualThreadTest extends PoolFixture {
         heartbeat();
 
         // CPU time, unlike elapsed time, does not grow on a busy machine.
-        List<Thread> watched = Stream.concat(PoolThreads.named("ForkJoinPool-").stream(), PoolThreads.of(id).stream())
+        List<Thread> watched = Stream.concat(
+                        Thread.getAllStackTraces().keySet().stream().filter(ForkJoinWorkerThread.class::isInstance),
+                        poolThreads.alive().stream())
                 .toList();
         long before = cpuNanos(watched);
         Thread.sleep(300);

@@ -96,7 +96,11 @@ class WaitingTest extends PoolFixture {
     @ParameterizedTest
     @CsvSource({"ASYNC, false, 0", "ASYNC, true, 0", "BLOCKING, true, 0", "BLOCKING, false, 3"})
     void aNewcomerDoesNotOvertake(Caller caller, boolean fair, int waitedMillis) {
-        start(Pool.builder(factory.withoutReset()).name(id).clock(clock).max(1).fair(fair));
+        start(Pool.builder(factory.withoutReset())
+                .name(id)
+                .environment(environment)
+                .max(1)
+                .fair(fair));
         Holding holder = hold();
         for (int round = 0; round < 20; round++) {
             Attempt waiter = enqueue(caller);

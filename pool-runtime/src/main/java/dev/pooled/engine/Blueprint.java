@@ -1,9 +1,9 @@
 package dev.pooled.engine;
 
-import dev.pooled.ItemFactory;
 import dev.pooled.PoolListener;
 import dev.pooled.PoolOptions;
-import dev.pooled.PreparationStrategy;
+import dev.pooled.engine.exec.Environment;
+import dev.pooled.engine.hook.Hooks;
 import java.util.List;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +12,7 @@ import org.jspecify.annotations.Nullable;
 public record Blueprint<T>(
         String id,
         PoolOptions options,
-        ItemFactory<T> factory,
-        @Nullable PreparationStrategy<T> preparation,
+        Hooks<T> hooks,
         List<PoolListener> listeners,
         @Nullable Executor asyncExecutor,
-        Clock clock) {}
+        Environment environment) {}

@@ -1,87 +1,97 @@
 package dev.pooled.engine;
 
 import dev.pooled.PoolException;
+import dev.pooled.engine.core.Grant;
+import dev.pooled.engine.core.Group;
+import dev.pooled.engine.core.Refusal;
+import dev.pooled.engine.core.Waiter;
+import dev.pooled.engine.event.Events;
+import dev.pooled.engine.slot.Damage;
+import dev.pooled.internal.Handles;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A waiting future. Running it completes the future with the outcome.
+ * A waiting future. Running it completes the future with the outcome, and running it again is harmless.
  *
  * <p>The pool and the user race to complete it, and one compare-and-set on the verdict decides. If the user wins, the
  * waiter leaves the queue or its item goes back. If the pool wins, the user's own call carries out the pool's verdict,
  * so a {@code cancel} that returns false leaves a finished future.
  */
 final class FutureWaiter<T, R> extends Waiter<T> implements Runnable {
+    record Tools<T>(Group<T> group, Releaser<T> releaser, Deliveries deliveries, Events events, Damage damage) {}
+
     private static final VarHandle VERDICT = Handles.of(MethodHandles.lookup(), "verdict", Runnable.class);
 
     @SuppressWarnings("UnnecessaryLambda") // A verdict that leaves nothing to carry out.
     private static final Runnable ABANDONED = () -> {};
 
-    private final LeaseFuture<R> future = new LeaseFuture<>(this);
-    private final Function<? super SlotLease<T>, R> dress;
+    final LeaseFuture<R> future = new LeaseFuture<>(this);
+
+    private final Function<? super SlotLease<T>, R> wrap;
+    private final Tools<T> tools;
     private volatile @Nullable Runnable verdict;
 
-    /** The granted lease. Made under the lock, because the slot may move on as soon as the user abandons it. */
-    @Nullable
-    SlotLease<T> lease;
-
-    private FutureWaiter(PoolEngine<T> pool, long since, long timeout, Function<? super SlotLease<T>, R> dress) {
-        super(pool, since, Time.after(since, timeout));
-        this.dress = dress;
+    FutureWaiter(
+            long since,
+            long deadline,
+            @Nullable Throwable trace,
+            Function<? super SlotLease<T>, R> wrap,
+            Tools<T> tools) {
+        super(since, deadline, trace);
+        this.wrap = wrap;
+        this.tools = tools;
     }
 
-    /** Queues a caller; {@code unready} is as in {@link ThreadWaiter#await}. */
-    static <T, R> CompletableFuture<R> enqueue(
-            PoolEngine<T> pool, long timeout, Function<? super SlotLease<T>, R> dress, @Nullable Slot<T> unready) {
-        FutureWaiter<T, R> waiter = new FutureWaiter<>(pool, pool.time.now(), timeout, dress);
-        if (!pool.dispatcher.join(waiter, unready)) {
-            waiter.run();
+    @Override
+    protected void perform(boolean mayUseExecutor) {
+        if (refusal == null) {
+            tools.deliveries().deliver(this, mayUseExecutor);
+        } else {
+            tools.deliveries().deliverNotice(this);
         }
-        return waiter.future;
     }
 
     @Override
-    boolean waitsForHolders() {
-        return true;
-    }
-
-    boolean isDecided() {
-        return verdict != null;
+    protected boolean dependsOnExecutor() {
+        return tools.deliveries().usesExecutor() && !future.isDone();
     }
 
     @Override
-    void perform(boolean mayUseExecutor) {
-        pool.deliveries.deliver(this, mayUseExecutor);
+    protected void bypassExecutor() {
+        tools.deliveries().deliverOnWorker(this);
     }
 
     @Override
     public void run() {
         Refusal refused = refusal;
-        if (refused == null) {
-            succeed(Objects.requireNonNull(lease));
-        } else if (!isDecided()) {
+        if (verdict == null && refused == null) {
+            succeed(Objects.requireNonNull(grant));
+        } else if (verdict == null && refused != null) {
             fail(refused.toException());
         }
+        Objects.requireNonNull(verdict).run();
     }
 
-    private void succeed(SlotLease<T> granted) {
-        R value = dress.apply(granted);
-        if (decide(() -> future.succeed(value))) {
-            pool.slots.undelivered.decrementAndGet();
-            pool.events.leaseGranted(since);
+    private void succeed(Grant<T> granted) {
+        SlotLease<T> lease = new SlotLease<>(tools.releaser(), granted.place, granted.turn, granted.item);
+        R value = wrap.apply(lease);
+        if (decide(() -> {
             if (!future.succeed(value)) {
-                granted.release();
+                lease.release();
             }
+        })) {
+            tools.events().countUndelivered(-1);
+            tools.events().leaseGranted(since);
         }
     }
 
     private void fail(PoolException failure) {
         if (decide(() -> future.fail(failure))) {
-            future.fail(pool.events.leaseFailed(failure));
+            var unused = tools.events().leaseFailed(failure);
         }
     }
 
@@ -91,10 +101,20 @@ final class FutureWaiter<T, R> extends Waiter<T> implements Runnable {
 
     /** Called before the user completes the future themselves. */
     void abandon() {
-        if (decide(ABANDONED)) {
-            pool.dispatcher.abandon(this);
-        } else {
+        Damage damage = tools.damage();
+        if (!decide(ABANDONED)) {
             Objects.requireNonNull(verdict).run();
+            return;
+        }
+        try {
+            tools.group().abandon(this);
+        } catch (Error cutShort) {
+            gone = true;
+            Grant<T> granted = grant;
+            if (granted != null && granted.turn > granted.place.dropped) {
+                granted.place.dropped = granted.turn;
+            }
+            damage.found = true;
         }
     }
 }

@@ -1,88 +1,165 @@
 package dev.pooled.engine;
 
-import dev.pooled.DestroyReason;
-import dev.pooled.ItemFactory;
 import dev.pooled.Lease;
-import java.util.Objects;
+import dev.pooled.PoolException;
+import dev.pooled.engine.core.Place;
+import dev.pooled.engine.core.Rules;
+import dev.pooled.engine.core.Setup;
+import dev.pooled.engine.core.ThreadWaiter;
+import dev.pooled.engine.event.Events;
+import dev.pooled.engine.exec.Time;
+import dev.pooled.engine.slot.Gate;
+import dev.pooled.engine.slot.IdleSlots;
+import dev.pooled.engine.slot.Slot;
+import dev.pooled.internal.Handles;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What runs on a caller's own thread, without the lock: taking an idle item and giving it back. The common case of each
- * is one compare-and-set, in a method small enough to inline.
+ * Begins leases, on the caller's own thread. The common case is one compare-and-set, in a method small enough to inline.
+ * The handlers here are those that {@link Damage} describes.
  */
 final class Lender<T> {
-    private final PoolEngine<T> pool;
-    private final ItemFactory<T> factory;
-    private final Rules rules;
-    private final Gate gate;
-    private final IdleSlots<T> idle;
-    private final boolean inspectsOnRelease;
+    @SuppressWarnings("FieldCanBeFinal")
+    private static MethodHandle takeOrWait =
+            OutOfLine.method(MethodHandles.lookup(), "takeOrWait", Place.class, long.class, boolean.class);
 
-    Lender(PoolEngine<T> pool, ItemFactory<T> factory, Rules rules, Gate gate, IdleSlots<T> idle) {
-        this.pool = pool;
-        this.factory = factory;
-        this.rules = rules;
-        this.gate = gate;
-        this.idle = idle;
-        this.inspectsOnRelease = rules.inspectsOnRelease;
+    private final Rules rules;
+    private final Time time;
+    private final Events events;
+    private final Gate<ThreadWaiter<T>> gate;
+    private final IdleSlots<Place<T>> idle;
+    private final LeaseCheck<T> check;
+    private final Releaser<T> releaser;
+    private final BlockingWaits<T> blockingWaits;
+    private final FutureWaits<T> futureWaits;
+
+    Lender(
+            Setup<T> setup,
+            LeaseCheck<T> check,
+            Releaser<T> releaser,
+            BlockingWaits<T> blockingWaits,
+            FutureWaits<T> futureWaits) {
+        this.rules = setup.rules();
+        this.time = setup.environment().time();
+        this.events = setup.events();
+        this.gate = setup.gate();
+        this.idle = setup.idle();
+        this.check = check;
+        this.releaser = releaser;
+        this.blockingWaits = blockingWaits;
+        this.futureWaits = futureWaits;
     }
 
     SlotLease<T> lease(long timeout) {
-        Slot<T> slot = idle.hinted();
-        long word = slot == null ? Slot.NONE : slot.peek();
-        if (slot != null && gate.isOpen() && slot.tryTake(word, true)) {
-            word = Slot.taken(word, true);
+        Place<T> place = idle.hinted();
+        long turn = place == null ? Slot.NONE : place.peek();
+        if (place != null && gate.isOpen() && place.tryTake(turn, Slot.TO_LEASE)) {
+            turn += Slot.TO_LEASE;
         } else {
-            slot = gate.isOpen() ? idle.takeAnother(slot, true) : null;
-            if (slot == null) {
-                slot = Objects.requireNonNull(OutOfLine.takeOrWait(this, timeout, true));
+            place = gate.isOpen() ? idle.takeAnother(place, Slot.TO_LEASE) : null;
+            if (place == null) {
+                place = takeOrWaitOutOfLine(timeout);
             }
-            word = slot.word();
+            turn = place.word;
         }
-        // The one place that allocates, so that escape analysis can remove it.
-        return new SlotLease<>(slot, word);
+        try {
+            // The one place that allocates, so that escape analysis can remove it.
+            return new SlotLease<>(releaser, place, turn, place.item);
+        } catch (Throwable cutShort) {
+            place.dropped = turn;
+            place.damage.found = true;
+            throw cutShort;
+        }
+    }
+
+    @SuppressWarnings("unchecked") // A lender returns its own places.
+    private Place<T> takeOrWaitOutOfLine(long timeout) {
+        try {
+            return (Place<T>) takeOrWait.invokeExact(this, timeout, true);
+        } catch (Throwable failure) {
+            throw Handles.rethrow(failure);
+        }
     }
 
     Optional<Lease<T>> tryLease() {
-        Slot<T> slot = takeOrWait(rules.leaseTimeout, false);
-        return slot == null ? Optional.empty() : Optional.of(new SlotLease<>(slot, slot.word()));
+        Place<T> place = takeOrWait(rules.leaseTimeout, false);
+        if (place == null) {
+            return Optional.empty();
+        }
+        long turn = place.word;
+        try {
+            return Optional.of(new SlotLease<>(releaser, place, turn, place.item));
+        } catch (Throwable cutShort) {
+            place.dropped = turn;
+            place.damage.found = true;
+            throw cutShort;
+        }
     }
 
-    @Nullable
-    Slot<T> takeOrWait(long timeout, boolean waitsForHolders) {
-        Slot<T> slot = takeIdle();
-        return isLent(slot) ? slot : ThreadWaiter.await(pool, timeout, waitsForHolders, slot);
+    private @Nullable Place<T> takeOrWait(long timeout, boolean waitsForHolders) {
+        Place<T> place = takeIdle();
+        if (place == null) {
+            return blockingWaits.await(timeout, waitsForHolders, null);
+        }
+        long turn = place.word;
+        try {
+            return Slot.isLeased(turn) ? place : blockingWaits.await(timeout, waitsForHolders, place);
+        } catch (Throwable failure) {
+            // Unless the pool has taken the place over, as it has before any ordinary failure.
+            if (!(failure instanceof PoolException)) {
+                place.dropped = turn > place.dropped ? turn : place.dropped;
+                place.damage.found = true;
+            }
+            throw failure;
+        }
     }
 
-    <R> CompletableFuture<R> leaseAsync(long timeout, Function<? super SlotLease<T>, R> dress) {
-        Slot<T> slot = takeIdle();
-        return slot != null && isLent(slot)
-                ? CompletableFuture.completedFuture(dress.apply(new SlotLease<>(slot, slot.word())))
-                : FutureWaiter.enqueue(pool, timeout, dress, slot);
+    /** Leases without blocking. The future holds the lease in the form that {@code wrap} gives it. */
+    <R> CompletableFuture<R> leaseAsync(long timeout, Function<? super SlotLease<T>, R> wrap) {
+        Place<T> place = takeIdle();
+        if (place == null) {
+            return futureWaits.enqueue(timeout, wrap, null);
+        }
+        long turn = place.word;
+        try {
+            return Slot.isLeased(turn)
+                    ? CompletableFuture.completedFuture(wrap.apply(new SlotLease<>(releaser, place, turn, place.item)))
+                    : futureWaits.enqueue(timeout, wrap, place);
+        } catch (Throwable cutShort) {
+            place.dropped = turn > place.dropped ? turn : place.dropped;
+            place.damage.found = true;
+            throw cutShort;
+        }
     }
 
-    static boolean isLent(@Nullable Slot<?> slot) {
-        return slot != null && Slot.isLeased(slot.word());
-    }
-
-    /** Returns a leased slot, or a reserved one whose item a worker must see first, or null if the caller must queue. */
-    private @Nullable Slot<T> takeIdle() {
+    /** Returns a leased place, or one whose item a worker must see first, or null if the caller must queue. */
+    private @Nullable Place<T> takeIdle() {
         if (gate.isOpen()) {
-            return idle.take(true);
+            return idle.take(Slot.TO_LEASE);
         }
         while (!rules.alwaysQueues && mayOvertake()) {
-            Slot<T> slot = idle.take(!rules.vetsOnLease);
-            if (slot == null) {
+            Place<T> place = idle.take(rules.checksOnLease ? Slot.TO_CHECK : Slot.TO_LEASE);
+            if (place == null) {
                 return null;
             }
-            if (!rules.vetsOnLease || vet(slot)) {
-                if (isLent(slot)) {
-                    announce(slot);
+            long turn = place.word;
+            try {
+                turn = rules.checksOnLease ? check.pass(place, turn) : turn;
+                if (Slot.isLeased(turn)) {
+                    announce(place);
                 }
-                return slot;
+            } catch (Throwable cutShort) {
+                place.dropped = turn > place.dropped ? turn : place.dropped;
+                place.damage.found = true;
+                throw cutShort;
+            }
+            if (turn != Slot.NONE) {
+                return place;
             }
         }
         return null;
@@ -92,145 +169,14 @@ final class Lender<T> {
         if (!gate.isContended()) {
             return true;
         }
-        ThreadWaiter<?> first = gate.overtakable();
-        return first != null && first.isYoung();
+        ThreadWaiter<T> first = gate.overtakable();
+        return first != null && first.isYoung(time);
     }
 
-    private void announce(Slot<T> slot) {
+    private void announce(Place<T> place) {
         if (rules.leakThreshold != Time.NEVER) {
-            slot.takenBy = traceCaller();
+            place.takenBy = rules.traceCaller();
         }
-        pool.events.leaseGrantedAtOnce();
-    }
-
-    /** The caller's stack, if leaks are tracked. */
-    @Nullable
-    Throwable traceCaller() {
-        return rules.leakThreshold == Time.NEVER ? null : new Throwable("The lease was taken here");
-    }
-
-    /**
-     * Does what this thread can to make a reserved slot a lease. Returns false if the item had to go. Otherwise the
-     * slot is leased, or still reserved because a worker must check or prepare the item.
-     */
-    boolean vet(Slot<T> slot) {
-        if (rules.needsCheck(slot) && !rules.hasExpired(slot)) {
-            // An interrupted thread would fail the check of one healthy item after another.
-            if (!rules.checksInline || Thread.currentThread().isInterrupted()) {
-                return true;
-            }
-            try {
-                if (!pool.preparation().isReady(slot.item())) {
-                    slot.foundNotReady = true;
-                    return true;
-                }
-            } catch (Throwable failure) {
-                keepInterrupt(failure);
-                pool.events.preparationFailed(failure);
-                pool.dispatcher.discard(slot, DestroyReason.NOT_READY);
-                return false;
-            }
-            if (rules.trustWindow != 0) {
-                slot.checkedAt = pool.time.now();
-            }
-        }
-        boolean expired = rules.hasExpired(slot);
-        if (!expired && slot.tryLend()) {
-            return true;
-        }
-        pool.dispatcher.discard(slot, expired ? DestroyReason.MAX_LIFETIME : null);
-        return false;
-    }
-
-    void release(Slot<T> slot, long lease) {
-        boolean published = !inspectsOnRelease && slot.tryQuickRelease(lease);
-        if (published) {
-            idle.released(slot);
-        }
-        if (!published || gate.isContended()) {
-            OutOfLine.finishRelease(this, slot, lease, published);
-        }
-    }
-
-    void finishRelease(Slot<T> slot, long lease, boolean published) {
-        if (!published) {
-            if (!releaseWithCare(slot, lease)) {
-                return;
-            }
-            idle.released(slot);
-        }
-        if (gate.isContended()) {
-            callAttention();
-        }
-    }
-
-    private boolean releaseWithCare(Slot<T> slot, long lease) {
-        if (!inspectsOnRelease && idle.publish(slot, lease)) {
-            return true;
-        }
-        // Winning this first means that reset runs once, and never under the next holder.
-        if (!slot.tryEndLease(lease)) {
-            return false;
-        }
-        DestroyReason reason = inspect(slot);
-        if (reason == null && idle.publish(slot, slot.word())) {
-            return true;
-        }
-        pool.dispatcher.discard(slot, reason);
-        return false;
-    }
-
-    private @Nullable DestroyReason inspect(Slot<T> slot) {
-        if (Slot.hasFailed(slot.word())) {
-            return DestroyReason.WORK_FAILED;
-        }
-        try {
-            if (rules.resets) {
-                factory.reset(slot.item());
-            }
-        } catch (Throwable failure) {
-            keepInterrupt(failure);
-            pool.events.warn("reset failed, so the item is destroyed", failure);
-            return DestroyReason.RESET_FAILED;
-        }
-        return rules.wear(slot);
-    }
-
-    /**
-     * Sees that a waiter gets the item just published. A young thread is only woken to compete for it: meanwhile running
-     * threads can use the item, where a hand-over would leave it unused for a whole context switch.
-     */
-    private void callAttention() {
-        ThreadWaiter<?> first = gate.overtakable();
-        if (first == null || !first.tryNudge()) {
-            pool.dispatcher.serveWaiters();
-        }
-    }
-
-    void invalidate(Slot<T> slot, long lease) {
-        if (slot.tryEndLease(lease)) {
-            pool.dispatcher.discard(slot, DestroyReason.INVALIDATED);
-        }
-    }
-
-    void workFailed(Slot<T> slot, long lease, Throwable failure) {
-        try {
-            if (factory.isReusableAfter(failure)) {
-                return;
-            }
-        } catch (Throwable undecided) {
-            pool.events.warn("isReusableAfter failed, so the item is destroyed", undecided);
-        }
-        slot.markFailed(lease);
-    }
-
-    IllegalStateException leaseEnded() {
-        return new IllegalStateException(pool.id() + ": this lease has ended, and its item is no longer yours to use");
-    }
-
-    private static void keepInterrupt(Throwable failure) {
-        if (failure instanceof InterruptedException) {
-            Thread.currentThread().interrupt();
-        }
+        events.leaseGrantedAtOnce();
     }
 }

@@ -1,156 +1,156 @@
 package dev.pooled.engine;
 
-import dev.pooled.DestroyReason;
-import dev.pooled.ItemCreationException;
-import dev.pooled.LeaseInterruptedException;
-import dev.pooled.LeaseTimeoutException;
-import dev.pooled.PoolException;
 import dev.pooled.PoolOptions;
-import java.util.ArrayDeque;
+import dev.pooled.engine.core.Goal;
+import dev.pooled.engine.core.Group;
+import dev.pooled.engine.core.Refusal;
+import dev.pooled.engine.core.Refusals;
+import dev.pooled.engine.core.Rules;
+import dev.pooled.engine.core.Setup;
+import dev.pooled.engine.event.Events;
+import dev.pooled.engine.event.Listeners;
+import dev.pooled.engine.exec.Scheduler;
+import dev.pooled.engine.exec.Time;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeoutException;
-import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** What changes the pool as a whole: start, clear, resize and close. */
-final class Lifecycle<T> {
-    private final PoolEngine<T> pool;
+final class Lifecycle {
+    private final Rules rules;
+    private final Time time;
+    private final Scheduler scheduler;
+    private final Events events;
+    private final Refusals refusals;
+    private final Listeners listeners;
+    private final Group<?> group;
+    private final Parking parking;
+    private final Deliveries deliveries;
 
-    // Written under the pool's lock.
+    /** Written under this object's monitor. */
     private volatile PoolOptions options;
-    private volatile boolean closed;
 
-    Lifecycle(PoolEngine<T> pool, PoolOptions options) {
-        this.pool = pool;
+    Lifecycle(
+            PoolOptions options,
+            Setup<?> setup,
+            Listeners listeners,
+            Group<?> group,
+            Parking parking,
+            Deliveries deliveries) {
         this.options = options;
+        this.rules = setup.rules();
+        this.time = setup.environment().time();
+        this.scheduler = setup.environment().scheduler();
+        this.events = setup.events();
+        this.refusals = setup.refusals();
+        this.listeners = listeners;
+        this.group = group;
+        this.parking = parking;
+        this.deliveries = deliveries;
     }
 
     PoolOptions options() {
         return options;
     }
 
-    boolean isClosed() {
-        return closed;
-    }
-
     void start() {
-        Milestone filled = change(() -> {
-            pool.provisioner.setBounds(options.min(), options.max());
-            // Not the present size: with a short maxLifetime, the first items may be gone before the last arrives.
-            BooleanSupplier madeEnough = () -> pool.provisioner.admitted() >= options.min();
-            return pool.milestones.add(new Milestone(pool, "the first items", madeEnough, Time.NEVER, true));
-        });
         try {
-            if (options.failFast() && options.min() > 0) {
-                filled.await();
+            if (options.failFast()) {
+                await(group.fill(waking()));
+            } else {
+                group.settle(false);
             }
-        } catch (PoolException failure) {
-            close();
-            if (failure instanceof ItemCreationException
-                    && failure.getCause() instanceof TimeoutException
-                    && isInitialisingClass()) {
-                throw new ItemCreationException(
-                        failure.getMessage() + ". The pool is built in a static initialiser, and a factory that needs"
-                                + " that class, such as a lambda in it, cannot run until it ends. Give the factory a"
-                                + " class of its own, or set failFast to false",
-                        failure.getCause());
-            }
+        } catch (RuntimeException | Error failure) {
+            closeWithin(rules.closeTimeout);
             throw failure;
         }
     }
 
-    private static boolean isInitialisingClass() {
-        return StackWalker.getInstance()
-                .walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("<clinit>")));
+    void clear() {
+        await(group.clear(waking()));
     }
 
-    private boolean isAtMin() {
-        return pool.slots.size() >= pool.provisioner.min();
+    CompletableFuture<Void> clearAsync() {
+        return toFuture(group::clear);
     }
 
-    Milestone clear() {
-        return change(() -> {
-            ArrayDeque<Destruction<T>> destructions =
-                    closed ? new ArrayDeque<>() : pool.provisioner.retireAll(DestroyReason.CLEARED);
-            return pool.milestones.add(new Milestone(
-                    pool, "clear to finish", () -> areDone(destructions) && isAtMin(), pool.rules.leaseTimeout, true));
-        });
-    }
-
-    private static boolean areDone(ArrayDeque<? extends Destruction<?>> destructions) {
-        while (!destructions.isEmpty() && destructions.element().isDone()) {
-            destructions.remove();
-        }
-        return destructions.isEmpty();
-    }
-
-    void resize(int min, int max) {
+    synchronized void resize(int min, int max) {
         PoolOptions resized = options.withSize(min, max);
-        boolean open = change(() -> {
-            if (!closed) {
-                options = resized;
-                pool.provisioner.setBounds(min, max);
-                pool.dispatcher.settle();
-                pool.dispatcher.dismissImpatient();
-                pool.upkeep.schedule(pool.time.now());
-            }
-            return !closed;
-        });
-        if (!open) {
-            throw pool.reports.closed.toException();
+        if (!group.resize(min, max)) {
+            throw refusals.closed.toException();
         }
+        options = resized;
     }
 
-    void close() {
-        try {
-            closeWithin(pool.rules.closeTimeout).await();
-            pool.workers.awaitEnd();
-        } catch (LeaseTimeoutException unfinished) {
-            pool.events.warn("close stopped waiting; the remaining items are destroyed when they return", unfinished);
-        } catch (LeaseInterruptedException interrupted) {
-            // The flag is set, and closing goes on without this caller.
+    void closeWithin(long timeout) {
+        Goal empty = close(timeout, waking());
+        boolean interrupted = !tryAwait(empty);
+        // An interrupt ends the wait for holders. Idle items must not be left to daemons that a JVM's exit would stop.
+        Goal awaited = interrupted ? group.finishDestroying(Math.max(0, empty.deadline - time.now()), waking()) : empty;
+        while (!tryAwait(awaited)) {
+            Thread.interrupted();
         }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        awaited.refusal()
+                .ifPresent(timedOut -> events.warn(
+                        "close stopped waiting; the remaining items are destroyed when they return",
+                        timedOut.toException()));
     }
 
     CompletableFuture<Void> closeAsync() {
-        return closeWithin(Time.NEVER).toFuture();
+        return toFuture(whenEnded -> close(Time.NEVER, whenEnded));
     }
 
-    private Milestone closeWithin(long timeout) {
-        Milestone empty = change(() -> {
-            if (!closed) {
-                closed = true;
-                // The gate shuts first, so that no lease takes an item that the walk has not reached yet.
-                pool.dispatcher.settle();
-                pool.provisioner.retireAll(DestroyReason.CLOSED);
-                pool.upkeep.sampleIfDue(pool.time.now());
-                pool.milestones
-                        .add(new Milestone(pool, "the last item", this::isEmpty, Time.NEVER, false))
-                        .whenEnded(this::endThreads);
-            }
-            return pool.milestones.add(new Milestone(pool, "the last item", this::isEmpty, timeout, false));
-        });
-        pool.events.poolClosed();
+    private Goal close(long timeout, Consumer<Goal> whenEnded) {
+        Goal empty = group.close(timeout, whenEnded);
+        listeners.tellOfClose();
         return empty;
     }
 
-    private boolean isEmpty() {
-        return pool.provisioner.places() == 0;
+    private static Consumer<Goal> waking() {
+        Thread caller = Thread.currentThread();
+        return goal -> LockSupport.unpark(caller);
     }
 
-    private void endThreads() {
-        pool.timer.stop();
-        pool.workers.stop();
-    }
-
-    private <R> R change(Supplier<R> change) {
-        pool.lock.lock();
-        try {
-            R result = change.get();
-            pool.dispatcher.settle();
-            return result;
-        } finally {
-            pool.lock.unlock();
+    private void await(Goal goal) {
+        Optional<Refusal> refusal = tryAwait(goal) ? goal.refusal() : Optional.of(refusals.interrupted(goal.name));
+        if (refusal.isPresent()) {
+            throw refusal.get().toException();
         }
+    }
+
+    /** Returns false if the thread is interrupted, and leaves it so. */
+    private boolean tryAwait(Goal goal) {
+        if (!goal.hasEnded()) {
+            deliveries.beforeBlocking();
+        }
+        while (!goal.hasEnded()) {
+            if (Thread.currentThread().isInterrupted()) {
+                return false;
+            }
+            parking.park(goal.deadline);
+        }
+        return true;
+    }
+
+    /** Returns a future of the user's own, whose continuations run on a worker. */
+    private CompletableFuture<Void> toFuture(Function<Consumer<Goal>, Goal> pursue) {
+        CompletableFuture<Void> future = new CompletableFuture<>();
+        Goal goal = pursue.apply(ended -> deliveries.deliverNotice(() -> complete(future, ended.refusal())));
+        if (goal.hasEnded()) {
+            complete(future, goal.refusal());
+        } else if (!scheduler.isRunning()) {
+            complete(future, Optional.of(refusals.noTimer));
+        }
+        return future;
+    }
+
+    private static void complete(CompletableFuture<Void> future, Optional<Refusal> refusal) {
+        refusal.ifPresentOrElse(
+                refused -> future.completeExceptionally(refused.toException()), () -> future.complete(null));
     }
 }

@@ -1,14 +1,31 @@
 package dev.pooled.engine;
 
 import dev.pooled.ItemConsumer;
-import dev.pooled.ItemFactory;
 import dev.pooled.ItemFunction;
 import dev.pooled.Lease;
 import dev.pooled.Pool;
 import dev.pooled.PoolListener;
 import dev.pooled.PoolOptions;
 import dev.pooled.PoolStats;
-import dev.pooled.PreparationStrategy;
+import dev.pooled.engine.core.Group;
+import dev.pooled.engine.core.Place;
+import dev.pooled.engine.core.Refusals;
+import dev.pooled.engine.core.Rules;
+import dev.pooled.engine.core.Setup;
+import dev.pooled.engine.core.ThreadWaiter;
+import dev.pooled.engine.event.Events;
+import dev.pooled.engine.event.Listeners;
+import dev.pooled.engine.event.PoolLog;
+import dev.pooled.engine.exec.Environment;
+import dev.pooled.engine.exec.Time;
+import dev.pooled.engine.exec.WorkContext;
+import dev.pooled.engine.exec.Workers;
+import dev.pooled.engine.hook.CheckSpeed;
+import dev.pooled.engine.hook.Hooks;
+import dev.pooled.engine.hook.WorkerJobs;
+import dev.pooled.engine.slot.Damage;
+import dev.pooled.engine.slot.Gate;
+import dev.pooled.engine.slot.IdleSlots;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -18,87 +35,83 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pool: its parts, and the API in front of them.
+ * One pool: the API, and the wiring of the parts behind it. No part knows this object.
  *
- * <p><b>The fast path</b> takes no lock and reads no clock. {@link Lender} finds a slot through {@link IdleSlots} and
- * changes its {@link SlotWord}, where the states and their transitions are. It reads the {@link Gate} to learn whether
- * that is enough.
+ * <p><b>The fast path</b> takes no lock and reads no clock. {@link Lender} and {@link Releaser} find a slot through
+ * {@link IdleSlots} and change its word. They read the {@link Gate} to learn whether that is enough.
  *
- * <p><b>The slow path</b> runs under the one {@link PoolLock}, which guards {@link WaitQueue}, {@link Slots},
- * {@link Hooks}, {@link Provisioner}, {@link Backoff}, {@link Milestones} and {@link Upkeep}. Every change there ends in
- * {@link Dispatcher#settle}. What follows from it is an {@link Errand}, performed after unlocking. The monitors of
- * {@link Lane}, {@link Alarm} and {@link Hook} may be taken under that lock, never the other way round.
+ * <p><b>The slow path</b> runs under the lock of the {@link Group}. What follows from it is done after unlocking.
  *
- * <p><b>User code</b> never runs under the lock or on the {@link Timer}. {@code create}, {@code isReady},
- * {@code prepare}, {@code destroy} and the continuations of waiting futures run on {@link Workers}. Only {@code reset},
+ * <p><b>User code</b> never runs under that lock or on the timer. {@code create}, {@code isReady}, {@code prepare},
+ * {@code destroy} and the continuations of waiting futures run on {@link Workers}. Only {@code reset},
  * {@code isReusableAfter}, an inline check, listeners and the user's own executor run on callers.
  */
 public final class PoolEngine<T> implements Pool<T> {
-    final ItemFactory<T> factory;
-    final Time time;
-    final Rules rules;
-    final Gate gate = new Gate();
-    final IdleSlots<T> idle;
-    final Lender<T> lender;
-    final PoolLock lock = new PoolLock();
-    final WaitQueue<T> waiters = new WaitQueue<>();
-    final Backoff backoff = new Backoff();
-    final Slots<T> slots = new Slots<>(this);
-    final Hooks<T> hooks = new Hooks<>(this);
-    final Milestones milestones = new Milestones(this);
-    final Provisioner<T> provisioner = new Provisioner<>(this, slots, hooks, backoff);
-    final Dispatcher<T> dispatcher;
-    final Deliveries<T> deliveries;
-    final Upkeep<T> upkeep;
-    final Timer timer;
-    final Workers workers;
-    final Events events;
-    final Reports reports;
+    static {
+        Preload.run();
+    }
 
     private final String id;
     private final long leaseTimeout;
-    private final @Nullable PreparationStrategy<T> preparation;
-    private final Lifecycle<T> lifecycle;
+    private final Listeners listeners;
+    private final Group<T> group;
+    private final Lender<T> lender;
+    private final Releaser<T> releaser;
+    private final Lifecycle lifecycle;
 
-    private PoolEngine(Blueprint<T> blueprint) {
+    private PoolEngine(Blueprint<T> blueprint, IdleSlots<Place<T>> idle) {
         id = blueprint.id();
-        factory = blueprint.factory();
-        preparation = blueprint.preparation();
-        time = new Time(blueprint.clock());
-        rules = new Rules(blueprint, time);
+        PoolOptions options = blueprint.options();
+        Hooks<T> hooks = blueprint.hooks();
+        Environment environment = blueprint.environment();
+        Rules rules = new Rules(options, hooks.preparation() != null, hooks.resets(), environment.time());
         leaseTimeout = rules.leaseTimeout;
-        idle = new IdleSlots<>(rules.idleTimeout != Time.NEVER);
-        lender = new Lender<>(this, factory, rules, gate, idle);
-        dispatcher = new Dispatcher<>(this, lock, waiters, rules);
-        deliveries = new Deliveries<>(this, blueprint.asyncExecutor());
-        upkeep = new Upkeep<>(this, rules);
-        PoolThreads threads = new PoolThreads(id);
-        timer = new Timer(this, time, threads);
-        workers = new Workers(threads);
-        events = new Events(this, id);
-        reports = new Reports(this, id, rules.maxWaiters);
-        lifecycle = new Lifecycle<>(this, blueprint.options());
+
+        WorkContext context = new WorkContext("pooled-" + id + "-worker");
+        Workers.TaskQueue grants = environment.workers().queue(context, Workers.LIMIT);
+        Workers.TaskQueue notices = environment.workers().queue(context, Workers.LIMIT);
+        Gate<ThreadWaiter<T>> gate = new Gate<>();
+        PoolLog log = new PoolLog(id, notices);
+        boolean extraSteps = rules.checksOnLease || rules.leakThreshold != Time.NEVER;
+        listeners = new Listeners(id, log, anyone -> gate.setExtraSteps(anyone || extraSteps));
+        Events events = new Events(id, environment.time(), listeners, log);
+        Setup<T> setup = new Setup<>(
+                rules, environment, gate, idle, new Damage(), events, new Refusals(id, options.maxWaiters()), notices);
+
+        CheckSpeed checkSpeed = new CheckSpeed();
+        group = new Group<>(
+                setup, options.min(), options.max(), core -> new WorkerJobs<>(setup, core, hooks, context, checkSpeed));
+        Parking parking = new Parking(environment, group);
+        Deliveries deliveries = new Deliveries(blueprint.asyncExecutor(), grants, notices, events);
+        LeaseCheck<T> check = new LeaseCheck<>(setup, hooks, group);
+        releaser = new Releaser<>(id, setup, hooks.factory(), group);
+        lender = new Lender<>(
+                setup,
+                check,
+                releaser,
+                new BlockingWaits<>(setup, group, check, checkSpeed, parking, deliveries),
+                new FutureWaits<>(setup, group, releaser, deliveries));
+        lifecycle = new Lifecycle(options, setup, listeners, group, parking, deliveries);
+
+        blueprint.listeners().forEach(listeners::add);
+        // Not an error, because the annotation cannot know whether a builder will bring a strategy.
+        if (!rules.checks
+                && (options.inlineReadyCheck()
+                        || rules.trustWindow != 0
+                        || Time.nanos(options.keepAlive()) != Time.NEVER)) {
+            log.warn("keepAlive, inlineReadyCheck and skipReadyCheckWithin need a PreparationStrategy", null);
+        }
     }
 
     /** Builds a pool and fills it, as {@code failFast} says. */
     public static <T> PoolEngine<T> start(Blueprint<T> blueprint) {
-        PoolEngine<T> pool = new PoolEngine<>(blueprint);
-        pool.events.updateGate();
-        blueprint.listeners().forEach(pool::addListener);
-        PoolOptions options = blueprint.options();
-        // Not an error, because the annotation cannot know whether a builder will bring a strategy.
-        if (!pool.rules.checks
-                && (options.inlineReadyCheck()
-                        || pool.rules.trustWindow != 0
-                        || Time.nanos(options.keepAlive()) != Time.NEVER)) {
-            pool.events.warn("keepAlive, inlineReadyCheck and skipReadyCheckWithin need a PreparationStrategy", null);
-        }
-        pool.lifecycle.start();
-        return pool;
+        return start(blueprint, new IdleSlots<>(Time.nanos(blueprint.options().idleTimeout()) != Time.NEVER));
     }
 
-    PreparationStrategy<T> preparation() {
-        return Objects.requireNonNull(preparation);
+    static <T> PoolEngine<T> start(Blueprint<T> blueprint, IdleSlots<Place<T>> idle) {
+        PoolEngine<T> pool = new PoolEngine<>(blueprint, idle);
+        pool.lifecycle.start();
+        return pool;
     }
 
     @Override
@@ -122,8 +135,8 @@ public final class PoolEngine<T> implements Pool<T> {
     }
 
     /** Like {@link #leaseAsync()}, but the future that can be cancelled safely holds the lease in another form. */
-    public <R> CompletableFuture<R> leaseAsyncAs(Function<? super SlotLease<T>, R> dress) {
-        return lender.leaseAsync(leaseTimeout, dress);
+    public <R> CompletableFuture<R> leaseAsyncAs(Function<? super SlotLease<T>, R> wrap) {
+        return lender.leaseAsync(leaseTimeout, wrap);
     }
 
     private static long nanos(Duration timeout) {
@@ -143,15 +156,24 @@ public final class PoolEngine<T> implements Pool<T> {
         Objects.requireNonNull(work, "work");
         SlotLease<T> lease = lease();
         // On JDK 17, using the lease itself in a handler would have it allocated.
-        Slot<T> slot = lease.slot();
-        long word = lease.word();
+        Place<T> place = lease.place;
+        long turn = lease.turn;
+        Throwable failure = null;
         try {
-            return work.apply(lease.item());
-        } catch (Throwable failure) {
-            lender.workFailed(slot, word, failure);
-            throw failure;
+            return work.apply(lease.item);
+        } catch (Throwable thrown) {
+            failure = thrown;
+            throw thrown;
         } finally {
-            lender.release(slot, word);
+            try {
+                if (failure != null) {
+                    releaser.workFailed(place, turn, failure);
+                }
+                releaser.release(place, turn);
+            } catch (Error cutShort) {
+                place.dropped = turn > place.dropped ? turn : place.dropped;
+                place.damage.found = true;
+            }
         }
     }
 
@@ -173,12 +195,12 @@ public final class PoolEngine<T> implements Pool<T> {
 
     @Override
     public void clear() {
-        lifecycle.clear().await();
+        lifecycle.clear();
     }
 
     @Override
     public CompletableFuture<Void> clearAsync() {
-        return lifecycle.clear().toFuture();
+        return lifecycle.clearAsync();
     }
 
     @Override
@@ -198,27 +220,32 @@ public final class PoolEngine<T> implements Pool<T> {
 
     @Override
     public PoolStats stats() {
-        return reports.stats();
+        return new PoolStats(group.count());
     }
 
     @Override
     public boolean isClosed() {
-        return lifecycle.isClosed();
+        return group.isClosed();
     }
 
     @Override
     public void addListener(PoolListener listener) {
-        events.add(listener);
+        listeners.add(listener);
     }
 
     @Override
     public void removeListener(PoolListener listener) {
-        events.remove(listener);
+        listeners.remove(listener);
     }
 
     @Override
     public void close() {
-        lifecycle.close();
+        closeWithin(options().closeTimeout());
+    }
+
+    @Override
+    public void closeWithin(Duration timeout) {
+        lifecycle.closeWithin(nanos(timeout));
     }
 
     @Override

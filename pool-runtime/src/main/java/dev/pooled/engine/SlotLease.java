@@ -1,39 +1,32 @@
 package dev.pooled.engine;
 
 import dev.pooled.Lease;
+import dev.pooled.engine.core.Place;
 
-/** A slot and the word with which it was leased. It is immutable, so the compiler can do away with it. */
+/**
+ * A place and the turn with which it was leased. It is immutable, so the compiler can do away with it.
+ *
+ * <p>Each way to end it has its own handler, as {@link Damage} describes: one that called another could overflow the
+ * stack before it got there. They copy the fields first, because on JDK 17 a handler that used the lease itself would
+ * have it allocated.
+ */
 public final class SlotLease<T> implements Lease<T> {
-    private final Slot<T> slot;
-    private final long word;
-    // Read from the slot, a get() that raced with release could return the slot's next item.
-    private final T item;
+    public final Releaser<T> releaser;
+    public final Place<T> place;
+    public final long turn;
 
-    SlotLease(Slot<T> slot, long word) {
-        this(slot, word, slot.item());
-    }
+    /** Read from the place, a {@code get} that raced with release could return its next item. */
+    public final T item;
 
-    /** Puts a lease together again from its parts. */
-    public SlotLease(Slot<T> slot, long word, T item) {
-        this.slot = slot;
-        this.word = word;
+    public SlotLease(Releaser<T> releaser, Place<T> place, long turn, T item) {
+        this.releaser = releaser;
+        this.place = place;
+        this.turn = turn;
         this.item = item;
     }
 
-    public Slot<T> slot() {
-        return slot;
-    }
-
-    public long word() {
-        return word;
-    }
-
-    public T item() {
-        return item;
-    }
-
     public boolean isHeld() {
-        return slot.isOn(word);
+        return place.isOn(turn);
     }
 
     @Override
@@ -46,31 +39,52 @@ public final class SlotLease<T> implements Lease<T> {
 
     /** The error for use after release. */
     public IllegalStateException ended() {
-        return slot.lender.leaseEnded();
+        return releaser.leaseEnded();
     }
 
     /** Retires the item at release, unless its factory says that it is reusable after this failure. */
     public void workFailed(Throwable failure) {
-        slot.lender.workFailed(slot, word, failure);
+        releaser.workFailed(place, turn, failure);
     }
 
     /** Retires the item at release, whatever its factory says. */
     public void retire() {
-        slot.markFailed(word);
+        place.markFailed(turn);
     }
 
     @Override
     public void release() {
-        slot.lender.release(slot, word);
-    }
-
-    @Override
-    public void invalidate() {
-        slot.lender.invalidate(slot, word);
+        Place<T> held = place;
+        long lease = turn;
+        try {
+            releaser.release(held, lease);
+        } catch (Error cutShort) {
+            held.dropped = lease > held.dropped ? lease : held.dropped;
+            held.damage.found = true;
+        }
     }
 
     @Override
     public void close() {
-        release();
+        Place<T> held = place;
+        long lease = turn;
+        try {
+            releaser.release(held, lease);
+        } catch (Error cutShort) {
+            held.dropped = lease > held.dropped ? lease : held.dropped;
+            held.damage.found = true;
+        }
+    }
+
+    @Override
+    public void invalidate() {
+        Place<T> held = place;
+        long lease = turn;
+        try {
+            releaser.invalidate(held, lease);
+        } catch (Error cutShort) {
+            held.dropped = lease > held.dropped ? lease : held.dropped;
+            held.damage.found = true;
+        }
     }
 }

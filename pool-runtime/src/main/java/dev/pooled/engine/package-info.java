@@ -1,4 +1,4 @@
-/** The one engine behind every pool. {@link dev.pooled.engine.PoolEngine} explains the design. */
+/** Wires a pool together, and holds what runs on its callers' threads. Not exported. */
 @NullMarked
 package dev.pooled.engine;
 

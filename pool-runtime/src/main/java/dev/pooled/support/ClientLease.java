@@ -1,8 +1,9 @@
 package dev.pooled.support;
 
+import dev.pooled.engine.Releaser;
 import dev.pooled.engine.RunningStages;
-import dev.pooled.engine.Slot;
 import dev.pooled.engine.SlotLease;
+import dev.pooled.engine.core.Place;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +17,9 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("exports") // JSpecify stays optional for users.
 public final class ClientLease<T> implements AutoCloseable {
     // The lease in parts, because before JDK 19 escape analysis cannot remove an object that another one holds.
-    private final Slot<T> slot;
-    private final long word;
+    private final Releaser<T> releaser;
+    private final Place<T> place;
+    private final long turn;
     private final T item;
 
     // Made on first need, so that a client without async calls costs no more than a lease. A plain read is enough:
@@ -25,13 +27,14 @@ public final class ClientLease<T> implements AutoCloseable {
     private @Nullable RunningStages stages;
 
     ClientLease(SlotLease<T> lease) {
-        this.slot = lease.slot();
-        this.word = lease.word();
-        this.item = lease.item();
+        this.releaser = lease.releaser;
+        this.place = lease.place;
+        this.turn = lease.turn;
+        this.item = lease.item;
     }
 
     private SlotLease<T> lease() {
-        return new SlotLease<>(slot, word, item);
+        return new SlotLease<>(releaser, place, turn, item);
     }
 
     /**

@@ -156,6 +156,11 @@ public abstract class GeneratedPool<T> implements Pool<T> {
     }
 
     @Override
+    public final void closeWithin(Duration timeout) {
+        engine.closeWithin(timeout);
+    }
+
+    @Override
     public final CompletableFuture<Void> closeAsync() {
         return engine.closeAsync();
     }

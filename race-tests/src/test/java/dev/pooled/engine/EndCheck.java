@@ -3,6 +3,7 @@ package dev.pooled.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pooled.PoolStats;
+import dev.pooled.engine.core.Place;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -47,14 +48,14 @@ final class EndCheck {
     /** Hints and neighbours would hide a slot that the stack has lost, until the day that a waiter needs it. */
     private void everyItemIsIdleAndOnTheStack() {
         int max = pool.options().max();
-        List<Slot<Item>> found = new ArrayList<>();
+        List<Place<Item>> found = new ArrayList<>();
         while (found.size() < max) {
-            Slot<Item> slot = pool.idle.reserve();
+            Place<Item> slot = race.idle.reserve();
             assertThat(slot).as("idle item %d of %d", found.size() + 1, max).isNotNull();
             found.add(slot);
         }
         assertThat(pool.stats().allocated()).as("items").isEqualTo(max);
-        found.forEach(slot -> pool.idle.publish(slot, slot.word()));
+        found.forEach(slot -> race.idle.publish(slot, slot.word));
     }
 
     private void closingDestroysEveryItemOnce() {

@@ -1,81 +1,67 @@
 package dev.pooled.engine;
 
-import java.lang.reflect.Field;
-import java.util.List;
+import dev.pooled.engine.exec.Scheduler;
+import dev.pooled.engine.exec.Task;
+import dev.pooled.engine.exec.WorkContext;
+import dev.pooled.engine.exec.Workers;
+import java.util.ArrayDeque;
 import java.util.Queue;
 
 /**
- * Keeps a new, empty pool from starting threads, and lets a test do their work at a point of its choosing. The model
- * checker then has only the threads of a race to interleave. Only this class knows private fields of the engine.
+ * A timer and workers without threads: a test does their work at a point of its choosing. The model checker then has
+ * only the threads of a race to interleave.
  */
-final class ManualThreads {
-    private final List<Backlog> backlogs;
-    private final Runnable tick;
-
-    private record Backlog(Lane lane, Queue<Runnable> tasks) {
-        Runnable poll() {
-            synchronized (lane) {
-                return tasks.poll();
-            }
-        }
-    }
-
-    ManualThreads(PoolEngine<?> pool) {
-        backlogs = List.of(
-                takeOver(pool.workers.destroyers), takeOver(pool.workers.suppliers), takeOver(pool.workers.deliveries));
-        Alarm alarm = (Alarm) read(pool.timer, "alarm");
-        // An alarm that is due already needs no thread to ring earlier.
-        write(alarm, "due", Long.MIN_VALUE);
-        tick = (Runnable) read(alarm, "action");
-    }
-
-    @SuppressWarnings("unchecked") // A lane's tasks are Runnables.
-    private static Backlog takeOver(Lane lane) {
-        // A lane that expects this many workers starts none.
-        write(lane, "coming", Integer.MAX_VALUE);
-        return new Backlog(lane, (Queue<Runnable>) read(lane, "tasks"));
-    }
+final class ManualThreads implements Scheduler, Scheduler.Alarm, Workers, Workers.TaskQueue {
+    private final Queue<Task> tasks = new ArrayDeque<>();
+    private Runnable tick;
 
     /** Runs the workers' tasks on this thread until none is left. */
     void runWorkers() {
-        for (Runnable task = nextTask(); task != null; task = nextTask()) {
+        for (Task task = nextTask(); task != null; task = nextTask()) {
             task.run();
         }
     }
 
-    private Runnable nextTask() {
-        for (Backlog backlog : backlogs) {
-            Runnable task = backlog.poll();
-            if (task != null) {
-                return task;
-            }
-        }
-        return null;
+    private Task nextTask() {
+        return tasks.poll();
     }
 
     void runTimer() {
         tick.run();
     }
 
-    private static Object read(Object owner, String name) {
-        try {
-            return field(owner, name).get(owner);
-        } catch (ReflectiveOperationException changed) {
-            throw new LinkageError("The engine has changed, and ManualThreads must follow", changed);
-        }
+    @Override
+    public TaskQueue queue(WorkContext context, int limit) {
+        return this;
     }
 
-    private static void write(Object owner, String name, Object value) {
-        try {
-            field(owner, name).set(owner, value);
-        } catch (ReflectiveOperationException changed) {
-            throw new LinkageError("The engine has changed, and ManualThreads must follow", changed);
-        }
+    @Override
+    public void submit(Task task) {
+        tasks.add(task);
     }
 
-    private static Field field(Object owner, String name) throws NoSuchFieldException {
-        Field field = owner.getClass().getDeclaredField(name);
-        field.setAccessible(true);
-        return field;
+    @Override
+    public void writeOff(Task task) {}
+
+    @Override
+    public Alarm alarm(Runnable action) {
+        tick = action;
+        return this;
     }
+
+    @Override
+    public Alarm weakAlarm(Runnable action) {
+        return this;
+    }
+
+    @Override
+    public boolean isRunning() {
+        return true;
+    }
+
+    @Override
+    public void ringBy(long time) {}
+
+    @Override
+    public void cancel() {}
 }

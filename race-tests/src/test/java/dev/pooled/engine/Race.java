@@ -4,13 +4,20 @@ import dev.pooled.Lease;
 import dev.pooled.Pool;
 import dev.pooled.PoolBuilder;
 import dev.pooled.PoolOptions;
+import dev.pooled.engine.core.Place;
+import dev.pooled.engine.exec.Clock;
+import dev.pooled.engine.exec.Environment;
+import dev.pooled.engine.exec.Time;
+import dev.pooled.engine.hook.Hooks;
+import dev.pooled.engine.slot.IdleSlots;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 
 /** One run of a race: a full pool, what its threads do to it at the same time, and what must be true afterwards. */
-final class Race {
+final class Race implements Clock {
     static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     /** What sends a pool down another path than the default one. */
@@ -27,7 +34,8 @@ final class Race {
     }
 
     final PoolEngine<Item> pool;
-    final ManualThreads background;
+    final ManualThreads background = new ManualThreads();
+    final IdleSlots<Place<Item>> idle;
     final Item.Factory factory;
     final List<Lease<Item>> held = new ArrayList<>();
 
@@ -44,16 +52,16 @@ final class Race {
                 .fair(traits.contains(Trait.FAIR))
                 .inlineReadyCheck(traits.contains(Trait.CHECKS_INLINE))
                 .idleTimeout(traits.contains(Trait.SHRINKS) ? Duration.ofDays(1) : PoolOptions.NO_LIMIT);
-        pool = PoolEngine.start(new Blueprint<>(
+        idle = new IdleSlots<>(traits.contains(Trait.SHRINKS));
+        Blueprint<Item> blueprint = new Blueprint<>(
                 "race",
                 // An empty pool has no threads, and needs no closing.
                 options.build().options(),
-                factory,
-                traits.contains(Trait.CHECKS_INLINE) ? Race::isReady : null,
+                new Hooks<>(factory, traits.contains(Trait.CHECKS_INLINE) ? Race::isReady : null),
                 List.of(),
                 traits.contains(Trait.DELIVERS_INLINE) ? Runnable::run : null,
-                this::readClock));
-        background = new ManualThreads(pool);
+                new Environment(new Time(this), background, background));
+        pool = PoolEngine.start(blueprint, idle);
         pool.resize(items, items);
         background.runWorkers();
     }
@@ -65,9 +73,16 @@ final class Race {
         return true;
     }
 
-    private long readClock() {
+    @Override
+    public long nanoTime() {
         now += clockStep;
         return now;
+    }
+
+    /** Time does not pass while a thread is parked, so a forgotten one shows as a deadlock. */
+    @Override
+    public void park(long nanos) {
+        LockSupport.park();
     }
 
     /** Does nothing, but is one of the {@link SwitchPoints}. */

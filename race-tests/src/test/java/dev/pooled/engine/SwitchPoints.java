@@ -2,10 +2,15 @@ package dev.pooled.engine;
 
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
+import dev.pooled.engine.core.Group;
+import dev.pooled.engine.core.Rules;
+import dev.pooled.engine.event.Events;
+import dev.pooled.engine.exec.Time;
+import dev.pooled.engine.hook.Hooks;
+import dev.pooled.engine.slot.IdleSlots;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jetbrains.lincheck.datastructures.ManagedStrategyGuarantee;
@@ -20,17 +25,17 @@ import org.jetbrains.lincheck.datastructures.ManagedStrategyGuarantee.GuaranteeB
  * it calls.
  */
 final class SwitchPoints {
-    /** Every step of the engine, though not of the JDK's locks and collections or of the tests' bookkeeping. */
+    private static final String CORE = Group.class.getPackageName() + ".";
+
+    /** Every step of the engine, though not of the JDK's collections or of the tests' bookkeeping. */
     static final List<ManagedStrategyGuarantee> EVERY_STEP = List.of(
             classes(EndCheck.class, Item.class, ThreadLocal.class).ignore(),
             methods(Race.class, "letOthersRun").treatAsAtomic(),
-            methods(Race.class, "readClock", "threads").ignore(),
-            methods(ReentrantLock.class, "tryLock").treatAsAtomic(),
-            methods(ReentrantLock.class, "isLocked", "isHeldByCurrentThread").ignore(),
-            // Elsewhere Lincheck lets park return for no reason, which would hide a forgotten unpark.
-            methods(ThreadWaiter.class, "awaitOutcome").mute$lincheck(),
+            methods(Race.class, "nanoTime", "threads").ignore(),
+            methods(ManualThreads.class, "submit", "nextTask").treatAsAtomic(),
+            // Muting Race matters: elsewhere Lincheck lets park return for no reason, which hides a forgotten unpark.
             classes(Race.class, ManualThreads.class).mute$lincheck(),
-            forClasses(SwitchPoints::isLockOrCollection).allMethods().mute$lincheck());
+            forClasses(SwitchPoints::isCollection).allMethods().mute$lincheck());
 
     /** Taking the lock, and what a thread without it can see: slot words, the stack, the gate, verdicts and nudges. */
     static final List<ManagedStrategyGuarantee> LOCK_FREE_STEPS = Stream.concat(
@@ -38,42 +43,42 @@ final class SwitchPoints {
                     Stream.of(
                             methods(IdleSlots.class, "hinted", "released", "hintCell", "at")
                                     .ignore(),
-                            methods(Slot.class, "item").ignore(),
-                            methods(Provisioner.class, "grow").ignore(),
-                            methods(Dispatcher.class, "isOversized", "wantsIdleItem", "objectionTo")
+                            forClasses(CORE + "Supply")
+                                    .methods("grow", "isAboveMax", "isClosed", "checksOnTime")
                                     .ignore(),
-                            classes(
-                                            WaitQueue.class,
-                                            Backoff.class,
-                                            Upkeep.class,
-                                            Reports.class,
-                                            Milestones.class,
-                                            Events.class,
-                                            Rules.class,
-                                            Time.class,
-                                            Lane.class,
-                                            Alarm.class)
+                            forClasses(CORE + "Dispatcher")
+                                    .methods("wantsIdleItem", "waitingForHolders")
                                     .ignore(),
+                            inCore("WaitQueue", "Backoff", "Upkeep", "Census", "Goals", "Timers", "Outbox")
+                                    .ignore(),
+                            methods(Time.class, "now", "after").ignore(),
+                            classes(Events.class, Rules.class).ignore(),
+                            forClasses(SwitchPoints::isUnderLockOrOnAWorker)
+                                    .allMethods()
+                                    .mute$lincheck(),
                             classes(
-                                            Dispatcher.class,
-                                            Provisioner.class,
-                                            Slots.class,
-                                            Hooks.class,
-                                            Creation.class,
-                                            Check.class,
-                                            Destruction.class,
                                             Lifecycle.class,
-                                            PoolLock.class,
                                             Deliveries.class,
+                                            Parking.class,
+                                            Time.class,
                                             CompletableFuture.class)
                                     .mute$lincheck()))
             .toList();
 
     private SwitchPoints() {}
 
-    private static boolean isLockOrCollection(String name) {
-        return name.startsWith(ReentrantLock.class.getName())
-                || (name.startsWith("java.util.") && !name.startsWith("java.util.concurrent."));
+    private static boolean isUnderLockOrOnAWorker(String name) {
+        return name.startsWith(Hooks.class.getPackageName())
+                || (name.startsWith(CORE) && !name.endsWith("Waiter") && !name.endsWith(".Group"));
+    }
+
+    private static GuaranteeBuilder inCore(String... simpleNames) {
+        Set<String> names = Stream.of(simpleNames).map(name -> CORE + name).collect(Collectors.toSet());
+        return forClasses(names::contains).allMethods();
+    }
+
+    private static boolean isCollection(String name) {
+        return name.startsWith("java.util.") && !name.startsWith("java.util.concurrent.");
     }
 
     private static GuaranteeBuilder classes(Class<?>... classes) {

@@ -1,0 +1,139 @@
+package dev.pooled.engine;
+
+import dev.pooled.engine.core.Grant;
+import dev.pooled.engine.core.Group;
+import dev.pooled.engine.core.Place;
+import dev.pooled.engine.core.Refusal;
+import dev.pooled.engine.core.Refusals;
+import dev.pooled.engine.core.Rules;
+import dev.pooled.engine.core.Setup;
+import dev.pooled.engine.core.ThreadWaiter;
+import dev.pooled.engine.event.Events;
+import dev.pooled.engine.exec.Spinning;
+import dev.pooled.engine.exec.Time;
+import dev.pooled.engine.hook.CheckSpeed;
+import dev.pooled.engine.slot.Damage;
+import dev.pooled.engine.slot.Slot;
+import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The wait of a thread that found no idle item. */
+final class BlockingWaits<T> {
+    /** How long a thread that was woken in vain is left alone, so that releases do not pay to wake it again. */
+    private static final long NAP = 100 * Time.MICROSECOND;
+
+    private final Rules rules;
+    private final Time time;
+    private final Events events;
+    private final Refusals refusals;
+    private final Damage damage;
+    private final Group<T> group;
+    private final LeaseCheck<T> check;
+    private final CheckSpeed checkSpeed;
+    private final Parking parking;
+    private final Deliveries deliveries;
+
+    BlockingWaits(
+            Setup<T> setup,
+            Group<T> group,
+            LeaseCheck<T> check,
+            CheckSpeed checkSpeed,
+            Parking parking,
+            Deliveries deliveries) {
+        this.rules = setup.rules();
+        this.time = setup.environment().time();
+        this.events = setup.events();
+        this.refusals = setup.refusals();
+        this.damage = setup.damage();
+        this.group = group;
+        this.check = check;
+        this.checkSpeed = checkSpeed;
+        this.parking = parking;
+        this.deliveries = deliveries;
+    }
+
+    /**
+     * Blocks until the caller has a lease. Returns null only to a caller that does not wait for holders.
+     *
+     * @param unready a place that the caller is checking, whose item a worker must check or prepare
+     */
+    @Nullable
+    Place<T> await(long timeout, boolean waitsForHolders, @Nullable Place<T> unready) {
+        long since = time.now();
+        long deadline = Time.after(since, timeout);
+        Throwable trace = rules.traceCaller();
+        ThreadWaiter<T> waiter = null;
+        // The latest place that this thread has been given.
+        Place<T> place = null;
+        long turn = Slot.NONE;
+        try {
+            while (true) {
+                ThreadWaiter<T> earlier = waiter;
+                waiter = new ThreadWaiter<>(since, deadline, trace, waitsForHolders);
+                awaitOutcome(waiter, group.join(waiter, earlier, unready));
+                Grant<T> grant = waiter.grant;
+                if (grant == null) {
+                    break;
+                }
+                place = grant.place;
+                turn = grant.turn;
+                turn = Slot.isLeased(turn) ? turn : check.pass(place, turn);
+                if (Slot.isLeased(turn)) {
+                    events.leaseGranted(since);
+                    return place;
+                }
+                unready = turn == Slot.NONE ? null : place;
+            }
+        } catch (Throwable cutShort) {
+            if (place != null) {
+                place.dropped = turn > place.dropped ? turn : place.dropped;
+            }
+            if (waiter != null) {
+                waiter.gone = true;
+                Grant<T> grant = waiter.grant;
+                if (grant != null && grant.turn > grant.place.dropped) {
+                    grant.place.dropped = grant.turn;
+                }
+                damage.found = true;
+            }
+            throw cutShort;
+        }
+        Refusal refusal = Objects.requireNonNull(waiter.refusal);
+        if (!waitsForHolders && refusal == refusals.tooManyWaiters) {
+            return null;
+        }
+        throw events.leaseFailed(refusal.toException());
+    }
+
+    private void awaitOutcome(ThreadWaiter<T> waiter, Group.Joined joined) {
+        if (!waiter.hasOutcome()) {
+            deliveries.beforeBlocking();
+            // A check that is over in microseconds is not worth two context switches.
+            if (joined == Group.Joined.ONE_CHECK_AWAY && checkSpeed.isQuick()) {
+                Spinning.until(waiter::hasOutcome);
+            }
+        }
+        while (!waiter.hasOutcome()) {
+            if (Thread.currentThread().isInterrupted()) {
+                group.withdraw(waiter, refusals.interrupted);
+            } else if (waiter.isNudged()) {
+                compete(waiter);
+            } else {
+                parking.park(waiter.deadline);
+            }
+        }
+    }
+
+    private void compete(ThreadWaiter<T> waiter) {
+        group.settle(false);
+        if (!waiter.hasOutcome()) {
+            LockSupport.parkNanos(group, NAP);
+            // Cleared before the second look: a release either is seen by that look, or nudges anew.
+            waiter.allowNudge();
+            if (!waiter.hasOutcome()) {
+                group.settle(false);
+            }
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package dev.pooled.engine;
+
+import dev.pooled.engine.core.Group;
+import dev.pooled.engine.exec.Environment;
+import dev.pooled.engine.exec.Scheduler;
+import dev.pooled.engine.exec.ThreadStarter;
+import dev.pooled.engine.exec.Time;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Parks the threads that wait for a pool. The timer ends their waits, but they do not depend on it: a thread that finds
+ * its deadline passed, or no timer running, does the timer's work itself.
+ */
+final class Parking {
+    private final Time time;
+    private final Scheduler scheduler;
+    private final Group<?> group;
+
+    Parking(Environment environment, Group<?> group) {
+        this.time = environment.time();
+        this.scheduler = environment.scheduler();
+        this.group = group;
+    }
+
+    /** Parks once. Like {@link LockSupport#park}, it may return for no reason. */
+    void park(long deadline) {
+        boolean hasTimer = scheduler.isRunning();
+        if (hasTimer && isVirtual(Thread.currentThread())) {
+            // Its timed park would only depend on another timer thread, the JDK's, and cost more.
+            LockSupport.park(group);
+            return;
+        }
+        long left = deadline - time.now();
+        if (left > 0) {
+            time.park(hasTimer ? left : Math.min(left, ThreadStarter.RETRY));
+        }
+        if (left <= 0 || !hasTimer) {
+            group.tick();
+        }
+    }
+
+    /** Java 17 has no way to ask, but virtual threads alone are of a class that the JDK keeps to itself in this way. */
+    private static boolean isVirtual(Thread thread) {
+        return thread.getClass().getName().equals("java.lang.VirtualThread");
+    }
+}

@@ -1,0 +1,149 @@
+package dev.pooled.engine;
+
+import dev.pooled.DestroyReason;
+import dev.pooled.ItemFactory;
+import dev.pooled.engine.core.Group;
+import dev.pooled.engine.core.Place;
+import dev.pooled.engine.core.Rules;
+import dev.pooled.engine.core.Setup;
+import dev.pooled.engine.core.ThreadWaiter;
+import dev.pooled.engine.event.Events;
+import dev.pooled.engine.exec.Time;
+import dev.pooled.engine.slot.Gate;
+import dev.pooled.engine.slot.IdleSlots;
+import dev.pooled.engine.slot.Slot;
+import dev.pooled.internal.Handles;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import org.jspecify.annotations.Nullable;
+
+/** Ends leases, on the holder's own thread. The common case is one compare-and-set, in a method small enough to inline. */
+public final class Releaser<T> {
+    @SuppressWarnings("FieldCanBeFinal")
+    private static MethodHandle finish =
+            OutOfLine.method(MethodHandles.lookup(), "finish", void.class, Place.class, long.class, boolean.class);
+
+    private final String id;
+    private final Rules rules;
+    private final Time time;
+    private final Events events;
+    private final Gate<ThreadWaiter<T>> gate;
+    private final IdleSlots<Place<T>> idle;
+    private final ItemFactory<T> factory;
+    private final Group<T> group;
+    private final boolean inspects;
+
+    Releaser(String id, Setup<T> setup, ItemFactory<T> factory, Group<T> group) {
+        this.id = id;
+        this.rules = setup.rules();
+        this.time = setup.environment().time();
+        this.events = setup.events();
+        this.gate = setup.gate();
+        this.idle = setup.idle();
+        this.factory = factory;
+        this.group = group;
+        this.inspects = rules.inspectsOnRelease;
+    }
+
+    /** If this throws, the caller must drop the lease as {@link Damage} describes. */
+    public void release(Place<T> place, long lease) {
+        boolean published = !inspects && place.tryQuickRelease(lease);
+        if (published) {
+            idle.released(place);
+        }
+        if (!published || gate.isContended()) {
+            try {
+                finish.invokeExact(this, place, lease, published);
+            } catch (Throwable failure) {
+                throw Handles.rethrow(failure);
+            }
+        }
+    }
+
+    @SuppressWarnings("UnusedMethod") // Called through its handle.
+    private void finish(Place<T> place, long lease, boolean published) {
+        if (!published) {
+            if (!releaseWithCare(place, lease)) {
+                return;
+            }
+            idle.released(place);
+        }
+        if (gate.isContended()) {
+            serveWaiter();
+        }
+    }
+
+    private boolean releaseWithCare(Place<T> place, long lease) {
+        if (!inspects && idle.publish(place, lease)) {
+            return true;
+        }
+        // Winning this first means that reset runs once, and never under the next holder.
+        long turn = place.tryBeginReset(lease);
+        if (turn == Slot.NONE) {
+            return false;
+        }
+        try {
+            DestroyReason unfit = inspect(place, turn);
+            if (unfit == null && idle.publish(place, turn)) {
+                return true;
+            }
+            group.discard(place, turn, unfit == null ? DestroyReason.CLEARED : unfit);
+            return false;
+        } catch (Error cutShort) {
+            place.dropped = turn > place.dropped ? turn : place.dropped;
+            place.damage.found = true;
+            return false;
+        }
+    }
+
+    /** Resets the item, and returns why it must go, if it must. */
+    private @Nullable DestroyReason inspect(Place<T> place, long turn) {
+        if (Slot.hasFailed(turn)) {
+            return DestroyReason.WORK_FAILED;
+        }
+        try {
+            if (rules.resets) {
+                factory.reset(place.item);
+            }
+        } catch (Throwable failure) {
+            Interrupts.keep(failure);
+            events.warn("reset failed, so the item is destroyed", failure);
+            return DestroyReason.RESET_FAILED;
+        }
+        return rules.wear(place);
+    }
+
+    /**
+     * Sees that a waiter gets the item just published. A young thread is only woken to compete for it: meanwhile running
+     * threads can use the item, where a hand-over would leave it unused for a whole context switch.
+     */
+    private void serveWaiter() {
+        ThreadWaiter<T> first = gate.overtakable();
+        if (first == null || !first.tryNudge(time)) {
+            group.settle(true);
+        }
+    }
+
+    void invalidate(Place<T> place, long lease) {
+        if (place.isOn(lease)) {
+            group.discard(place, lease, DestroyReason.INVALIDATED);
+        }
+    }
+
+    /** Retires the item at release, unless its factory says that it is reusable after this failure. */
+    public void workFailed(Place<T> place, long lease, Throwable failure) {
+        try {
+            if (factory.isReusableAfter(failure)) {
+                return;
+            }
+        } catch (Throwable undecided) {
+            events.warn("isReusableAfter failed, so the item is destroyed", undecided);
+        }
+        place.markFailed(lease);
+    }
+
+    /** The error for use after release. */
+    public IllegalStateException leaseEnded() {
+        return new IllegalStateException(id + ": this lease has ended, and its item is no longer yours to use");
+    }
+}

@@ -1,0 +1,179 @@
+package dev.pooled.engine.core;
+
+import dev.pooled.DestroyReason;
+import dev.pooled.engine.event.Events;
+import dev.pooled.engine.slot.Gate;
+import dev.pooled.engine.slot.IdleSlots;
+import dev.pooled.engine.slot.Slot;
+import java.util.function.LongFunction;
+import java.util.function.Supplier;
+
+/** Matches the items that are free to the callers who wait, and keeps the gate true to the queue. */
+@UnderLock
+final class Dispatcher<T> {
+    private final Rules rules;
+    private final Gate<ThreadWaiter<T>> gate;
+    private final IdleSlots<Place<T>> idle;
+    private final Events events;
+    private final Outbox outbox;
+    private final WaitQueue<T> waiters;
+    private final Supply<T> supply;
+    private final ExecutorWatch<T> executorWatch;
+
+    Dispatcher(
+            Rules rules,
+            Gate<ThreadWaiter<T>> gate,
+            IdleSlots<Place<T>> idle,
+            Events events,
+            Outbox outbox,
+            WaitQueue<T> waiters,
+            Supply<T> supply) {
+        this.rules = rules;
+        this.gate = gate;
+        this.idle = idle;
+        this.events = events;
+        this.outbox = outbox;
+        this.waiters = waiters;
+        this.supply = supply;
+        this.executorWatch = new ExecutorWatch<>(outbox);
+    }
+
+    void serveIdleItems() {
+        // The gate is written before every look for an idle slot, also after the first waiter changes: a release that
+        // saw the old one may have left its item for that one to fetch.
+        for (updateGate(); wantsIdleItem(); updateGate()) {
+            Place<T> place = idle.reserve();
+            if (place == null) {
+                return;
+            }
+            Waiter<T> first = waiters.first();
+            if (first == null || supply.isAboveMax() || rules.hasExpired(place) || !rules.needsCheck(place)) {
+                offer(place);
+            } else if (!needsMoreChecks()) {
+                makeIdle(place);
+                return;
+            } else if (rules.checksInline && first instanceof ThreadWaiter) {
+                grant(first, place, Slot.TO_CHECK);
+            } else {
+                supply.check(place);
+            }
+        }
+    }
+
+    private boolean wantsIdleItem() {
+        return supply.isAboveMax() || (rules.alwaysQueues ? needsMoreChecks() : waiters.size() > 0);
+    }
+
+    private boolean needsMoreChecks() {
+        return waiters.size() > supply.checksOnTime();
+    }
+
+    private void updateGate() {
+        boolean barred = supply.isClosed() || supply.isAboveMax();
+        boolean strict = barred || rules.fair || rules.alwaysQueues || waiters.hasFutures();
+        gate.setContended(
+                barred || waiters.size() > 0,
+                !strict && waiters.first() instanceof ThreadWaiter<T> first ? first : null);
+    }
+
+    /** Finds a use for a reserved place whose item needs no further check. */
+    void offer(Place<T> place) {
+        Waiter<T> first = waiters.first();
+        if (supply.isAboveMax()) {
+            supply.destroy(place, DestroyReason.RESIZED);
+        } else if (rules.hasExpired(place)) {
+            supply.destroy(place, DestroyReason.MAX_LIFETIME);
+        } else if (first == null) {
+            makeIdle(place);
+        } else {
+            grant(first, place, Slot.TO_LEASE);
+        }
+    }
+
+    void makeIdle(Place<T> place) {
+        if (!idle.publish(place, place.word)) {
+            supply.destroy(place, DestroyReason.CLEARED);
+        }
+    }
+
+    private void grant(Waiter<T> waiter, Place<T> place, long purpose) {
+        Grant<T> grant = new Grant<>(place);
+        executorWatch.watch(waiter);
+        grant.turn = place.tryLend(purpose);
+        if (grant.turn == Slot.NONE) {
+            supply.destroy(place, DestroyReason.CLEARED);
+            return;
+        }
+        if (waiter.trace != null) {
+            place.takenBy = waiter.trace;
+        }
+        waiter.grant = grant;
+        if (waiter.gone) {
+            place.dropped = grant.turn;
+            place.damage.found = true;
+        }
+        if (!(waiter instanceof ThreadWaiter)) {
+            events.countUndelivered(1);
+        }
+        dismiss(waiter);
+    }
+
+    void refuse(Waiter<T> waiter, Refusal refusal) {
+        waiter.refusal = refusal;
+        dismiss(waiter);
+    }
+
+    /** Posted first, so that a waiter with an outcome is either still in the queue or sure to be told. */
+    private void dismiss(Waiter<T> waiter) {
+        if (waiter.waiting && !waiter.gone) {
+            outbox.post(waiter);
+        }
+        waiters.remove(waiter);
+    }
+
+    /** Fails the waiters who had arrived when this ticket was the last. */
+    void refuseUpTo(long ticket, Refusal refusal) {
+        for (Waiter<T> first = waiters.first(); first != null && first.ticket <= ticket; first = waiters.first()) {
+            refuse(first, refusal);
+        }
+    }
+
+    int waitingForHolders() {
+        return waiters.size() - supply.servableWithoutRelease();
+    }
+
+    /** After the pool has lost some of its means, sends away each {@code tryLease} that would now wait for a holder. */
+    void refuseImpatient(Refusal refusal) {
+        Waiter<T> waiter = waiters.last();
+        for (int left = waitingForHolders(); left > 0 && waiter != null; left--) {
+            Waiter<T> ahead = waiter.ahead;
+            if (!waiter.waitsForHolders()) {
+                refuse(waiter, refusal);
+            }
+            waiter = ahead;
+        }
+    }
+
+    /** Fails a batch of waiters whose time is up, and returns when to look again. */
+    long expire(long now, Supplier<LongFunction<Refusal>> timeouts) {
+        waiters.sortIfDue(now);
+        Waiter<T> waiter = waiters.overdue(now);
+        if (waiter != null) {
+            LongFunction<Refusal> timeout = timeouts.get();
+            for (int left = WaitQueue.BATCH; left > 0 && waiter != null; left--, waiter = waiters.overdue(now)) {
+                refuse(waiter, timeout.apply(waiter.since));
+            }
+        }
+        return Math.min(waiters.nextDeadline(), executorWatch.expire(now));
+    }
+
+    void repair() {
+        waiters.repair();
+        for (Waiter<T> waiter = waiters.first(), behind; waiter != null; waiter = behind) {
+            behind = waiter.behind;
+            if (waiter.gone || waiter.hasOutcome()) {
+                dismiss(waiter);
+            }
+        }
+    }
+}

@@ -1,0 +1,204 @@
+package dev.pooled.engine.core;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.pooled.DestroyReason;
+import dev.pooled.engine.slot.Damage;
+import dev.pooled.internal.Counts;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The lock of one pool, and the only way to what it guards. A plain pool is a group of one {@link Partition}.
+ *
+ * <p>The lock is this object's monitor, because only that is released whatever is thrown. An operation that an error
+ * cuts short leaves the group marked, and the next one begins with a repair.
+ */
+public final class Group<T> {
+    private final Damage damage;
+
+    @GuardedBy("this")
+    private final Outbox outbox;
+
+    @GuardedBy("this")
+    private final Partition<T> partition;
+
+    /** Set while an operation runs. If it is found set, that operation never finished. */
+    @GuardedBy("this")
+    private boolean unfinished;
+
+    private volatile boolean closed;
+
+    /** The jobs report to this group, so they are made from it. */
+    public Group(Setup<T> setup, int min, int max, Function<Group<T>, Job.Source<T>> jobs) {
+        damage = setup.damage();
+        outbox = new Outbox(setup.notices());
+        Timers timers = new Timers(setup.environment().scheduler(), this::tick);
+        partition = new Partition<>(setup, jobs.apply(this), timers, outbox, new Capacity(min, max));
+    }
+
+    /** Takes the lock for one operation, and then does what that has put in the outbox. */
+    private <R> R locked(Function<Partition<T>, R> operation, boolean mayUseExecutor) {
+        R result;
+        Deferred action;
+        Deferred last;
+        synchronized (this) {
+            boolean needsRepair = unfinished || damage.found;
+            unfinished = true;
+            if (needsRepair) {
+                damage.found = false;
+                partition.repair();
+            }
+            result = operation.apply(partition);
+            unfinished = false;
+            action = outbox.first;
+            last = outbox.last;
+            if (action == null || last == null) {
+                return result;
+            }
+            outbox.first = null;
+            outbox.last = null;
+        }
+        try {
+            while (action != null) {
+                Deferred next = action.next;
+                // Only the last may use the executor, so that none waits behind user code.
+                action.perform(mayUseExecutor && next == null);
+                action.next = null;
+                action = next;
+            }
+        } catch (Throwable cutShort) {
+            synchronized (this) {
+                last.next = outbox.first;
+                outbox.first = action;
+                outbox.last = outbox.last == null ? last : outbox.last;
+            }
+            throw cutShort;
+        }
+        return result;
+    }
+
+    private <R> R ask(Function<Partition<T>, R> operation) {
+        return locked(operation, false);
+    }
+
+    private void run(Consumer<Partition<T>> operation, boolean mayUseExecutor) {
+        locked(
+                partition -> {
+                    operation.accept(partition);
+                    return partition;
+                },
+                mayUseExecutor);
+    }
+
+    /** Does whatever is due. It is the timer's work, but any thread may do it. */
+    public void tick() {
+        run(Partition::tick, false);
+    }
+
+    /** Gives idle items to waiters. After a release, that is where {@code asyncExecutor} asks to be called. */
+    public void settle(boolean mayUseExecutor) {
+        run(Partition::settle, mayUseExecutor);
+    }
+
+    /** How a caller fared on joining the queue. */
+    public enum Joined {
+        /** They have their outcome already. */
+        SERVED,
+        WAITING,
+        /** They are the only waiter, and their item is being checked. */
+        ONE_CHECK_AWAY
+    }
+
+    /**
+     * Queues a caller.
+     *
+     * @param earlier their earlier wait, whose place in the queue they get back, if its item turned out bad
+     * @param unready a place that they are checking, and whose item a worker must check or prepare
+     */
+    public Joined join(Waiter<T> waiter, @Nullable Waiter<T> earlier, @Nullable Place<T> unready) {
+        return ask(partition -> {
+            if (unready != null) {
+                partition.check(unready, unready.word);
+            }
+            if (!(earlier == null ? partition.join(waiter) : partition.rejoin(waiter, earlier))) {
+                return Joined.SERVED;
+            }
+            return partition.isOneCheckAway() ? Joined.ONE_CHECK_AWAY : Joined.WAITING;
+        });
+    }
+
+    /** Ends a wait, unless it has just ended otherwise. */
+    public void withdraw(Waiter<T> waiter, Refusal refusal) {
+        run(partition -> partition.withdraw(waiter, refusal), false);
+    }
+
+    /** Forgets a waiter who has given up, and takes back the item that was on its way there. */
+    public void abandon(Waiter<T> waiter) {
+        run(partition -> partition.abandon(waiter), false);
+    }
+
+    /** Ends a caller's turn, if it is still on, and has the item destroyed. */
+    public void discard(Place<T> place, long turn, DestroyReason reason) {
+        run(partition -> partition.discard(place, turn, reason), false);
+    }
+
+    /** Starts the clock on a step that is about to run. Returns false if it must not run. */
+    public boolean beginStep(FactoryCall<T> call, Step step, long now) {
+        return ask(partition -> partition.beginStep(call, step, now));
+    }
+
+    /** Stops that clock. Returns whether the outcome still matters, and is not reported already. */
+    public boolean endStep(FactoryCall<T> call) {
+        return ask(partition -> partition.endStep(call));
+    }
+
+    public boolean isWanted(FactoryCall<T> call) {
+        return ask(partition -> call.isWanted());
+    }
+
+    /** Accepts what {@code create} returned, and ends that step. Returns false if it is in the pool already. */
+    public boolean created(FactoryCall<T> call, T item, long expiresAt) {
+        return ask(partition -> partition.created(call, item, expiresAt));
+    }
+
+    public void ended(FactoryCall<T> call, Outcome outcome) {
+        run(partition -> partition.ended(call, outcome), call.purpose != Step.DESTROY);
+    }
+
+    public boolean isClosed() {
+        return closed;
+    }
+
+    public Counts count() {
+        return ask(Partition::count);
+    }
+
+    /** Returns false if the pool is closed. */
+    public boolean resize(int min, int max) {
+        return ask(partition -> partition.resize(min, max));
+    }
+
+    // Each of these returns a goal. Unless that has ended by then, whenEnded is called once it has, and must not block.
+
+    public Goal fill(Consumer<Goal> whenEnded) {
+        return ask(partition -> partition.fill(whenEnded));
+    }
+
+    public Goal clear(Consumer<Goal> whenEnded) {
+        return ask(partition -> partition.clear(whenEnded));
+    }
+
+    public Goal close(long timeout, Consumer<Goal> whenEnded) {
+        return ask(partition -> {
+            Goal empty = partition.close(timeout, whenEnded);
+            closed = true;
+            return empty;
+        });
+    }
+
+    /** The goal that no {@code destroy} is queued or running, overdue ones aside. */
+    public Goal finishDestroying(long timeout, Consumer<Goal> whenEnded) {
+        return ask(partition -> partition.finishDestroying(timeout, whenEnded));
+    }
+}

@@ -1,0 +1,259 @@
+package dev.pooled.engine.core;
+
+import dev.pooled.DestroyReason;
+import dev.pooled.engine.event.Events;
+import dev.pooled.engine.exec.Time;
+import dev.pooled.internal.Counts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/**
+ * A set of interchangeable items and the callers who wait for them.
+ *
+ * <p>Every change ends in {@link #settle}, which works out from the present state alone what must happen next. No event
+ * needs to know whom it helps, so none can forget a waiter.
+ */
+@UnderLock
+final class Partition<T> {
+    private final Rules rules;
+    private final Time time;
+    private final Refusals refusals;
+    private final Events events;
+    private final Timers timers;
+    private final Outbox outbox;
+    private final Capacity capacity;
+    private final WaitQueue<T> waiters = new WaitQueue<>();
+    private final Places<T> places;
+    private final FactoryCalls<T> calls;
+    private final Supply<T> supply;
+    private final Dispatcher<T> dispatcher;
+    private final Upkeep<T> upkeep;
+    private final Goals goals;
+    private final Arrivals<T> arrivals;
+    private final Census<T> census;
+
+    Partition(Setup<T> setup, Job.Source<T> jobs, Timers timers, Outbox outbox, Capacity capacity) {
+        this.rules = setup.rules();
+        this.time = setup.environment().time();
+        this.refusals = setup.refusals();
+        this.timers = timers;
+        this.capacity = capacity;
+        this.events = setup.events();
+        this.outbox = outbox;
+        Backoff backoff = new Backoff();
+        places = new Places<>(setup.idle(), setup.damage());
+        calls = new FactoryCalls<>(rules, timers, outbox);
+        supply = new Supply<>(rules, time, timers, jobs, capacity, places, calls, backoff);
+        dispatcher = new Dispatcher<>(rules, setup.gate(), setup.idle(), events, outbox, waiters, supply);
+        upkeep = new Upkeep<>(rules, time, timers, events, outbox, setup.idle(), places, supply);
+        goals = new Goals(outbox);
+        arrivals = new Arrivals<>(setup, outbox, places, calls, backoff, supply, dispatcher, upkeep, goals);
+        census = new Census<>(rules, events, refusals, capacity, places, calls, waiters, supply, upkeep);
+    }
+
+    void settle() {
+        if (supply.isClosed()) {
+            dispatcher.refuseUpTo(Long.MAX_VALUE, refusals.closed);
+            goals.refuseThoseThatNeedItems(refusals.closed);
+        }
+        dispatcher.serveIdleItems();
+        supply.grow(waiters.size(), waiters.lastTicket());
+        goals.settle();
+    }
+
+    /** Does whatever is due because time has passed, and asks for the next tick. */
+    void tick() {
+        long now = time.now();
+        int overdue = calls.overdue();
+        calls.expire(now, arrivals::overran);
+        upkeep.sweepIfDue(now);
+        // Nobody times out beside an idle item.
+        settle();
+        if (calls.overdue() > overdue) {
+            dispatcher.refuseImpatient(refusals.tooManyWaiters);
+        }
+        timers.watch(dispatcher.expire(now, () -> census.timeouts(now, "an item")), now);
+        timers.watch(goals.expire(now, goal -> census.timeouts(now, goal.name).apply(goal.since)), now);
+        settle();
+        if (waiters.size() > 0) {
+            upkeep.sampleIfDue(now);
+        }
+        if (waiters.size() > 0 || !goals.isEmpty()) {
+            timers.watchForDamage(now);
+        }
+    }
+
+    /** Makes all state agree again after an error cut an operation short. It may itself be cut short, and run again. */
+    void repair() {
+        dispatcher.repair();
+        supply.repair();
+        tick();
+        outbox.report(() -> events.warn(
+                "an error, such as a full stack or heap, cut an operation short; any item it held is replaced", null));
+    }
+
+    // Callers
+
+    /** Queues a caller. Returns false if they have their outcome already. */
+    boolean join(Waiter<T> waiter) {
+        waiters.add(waiter);
+        return admit(waiter, waiter.waitsForHolders() ? rules.maxWaiters : 0, waiter.since);
+    }
+
+    boolean rejoin(Waiter<T> waiter, Waiter<T> earlier) {
+        waiters.restore(waiter, earlier.ticket);
+        return admit(waiter, Integer.MAX_VALUE, time.now());
+    }
+
+    private boolean admit(Waiter<T> waiter, int maxWaiters, long now) {
+        settle();
+        if (!waiter.queued) {
+            return false;
+        }
+        if (dispatcher.waitingForHolders() > maxWaiters) {
+            withdraw(waiter, refusals.tooManyWaiters);
+        } else if (now >= waiter.deadline) {
+            withdraw(waiter, census.timeouts(now, "an item").apply(waiter.since));
+        } else {
+            upkeep.sampleIfDue(now);
+            watch(waiter.deadline, now);
+            waiter.waiting = true;
+        }
+        return waiter.waiting;
+    }
+
+    private void watch(long deadline, long now) {
+        if (deadline == Time.NEVER) {
+            timers.watchForDamage(now);
+        } else {
+            timers.watch(deadline, now);
+        }
+    }
+
+    void withdraw(Waiter<T> waiter, Refusal refusal) {
+        if (waiter.queued) {
+            dispatcher.refuse(waiter, refusal);
+            settle();
+        }
+    }
+
+    void abandon(Waiter<T> waiter) {
+        Grant<T> grant = waiter.grant;
+        if (waiter.queued) {
+            waiters.remove(waiter);
+        } else if (grant != null && places.takeBack(grant.place, grant.turn)) {
+            // A lease that reached nobody is no use of the item.
+            grant.place.unusedStamp++;
+            dispatcher.makeIdle(grant.place);
+        }
+        settle();
+    }
+
+    /** Takes over an item that a caller could not make ready. The caller joins the queue next, which settles. */
+    void check(Place<T> place, long turn) {
+        if (places.takeBack(place, turn)) {
+            supply.check(place);
+        }
+    }
+
+    void discard(Place<T> place, long turn, DestroyReason reason) {
+        if (places.takeBack(place, turn)) {
+            supply.destroy(place, reason);
+            settle();
+        }
+    }
+
+    // Factory calls
+
+    boolean beginStep(FactoryCall<T> call, Step step, long now) {
+        return calls.beginStep(call, step, now);
+    }
+
+    boolean endStep(FactoryCall<T> call) {
+        return calls.endStep(call);
+    }
+
+    boolean created(FactoryCall<T> call, T item, long expiresAt) {
+        boolean isNew = places.fill(call.place, item, expiresAt);
+        if (isNew) {
+            calls.endStep(call);
+        }
+        return isNew;
+    }
+
+    void ended(FactoryCall<T> call, Outcome outcome) {
+        arrivals.ended(call, outcome);
+        settle();
+    }
+
+    /** Whether there is one waiter, and one check on its way to them. */
+    boolean isOneCheckAway() {
+        return waiters.size() == 1 && supply.checksOnTime() == 1;
+    }
+
+    // The pool as a whole
+
+    Counts count() {
+        return census.count(time.now());
+    }
+
+    Goal fill(Consumer<Goal> whenEnded) {
+        // Not the present size: with a short maxLifetime, the first items may be gone before the last arrives.
+        return pursue("the first items", () -> arrivals.admitted() >= capacity.min(), true, Time.NEVER, whenEnded);
+    }
+
+    Goal clear(Consumer<Goal> whenEnded) {
+        List<FactoryCall<T>> destructions = supply.isClosed() ? new ArrayList<>() : supply.retireAll();
+        BooleanSupplier isDone = () -> haveEnded(destructions) && supply.spare() >= 0;
+        return pursue("clear to finish", isDone, true, rules.leaseTimeout, whenEnded);
+    }
+
+    private static boolean haveEnded(List<? extends FactoryCall<?>> calls) {
+        while (!calls.isEmpty() && calls.get(calls.size() - 1).hasEnded()) {
+            calls.remove(calls.size() - 1);
+        }
+        return calls.isEmpty();
+    }
+
+    boolean resize(int min, int max) {
+        if (supply.isClosed()) {
+            return false;
+        }
+        capacity.resize(min, max);
+        settle();
+        dispatcher.refuseImpatient(refusals.tooManyWaiters);
+        upkeep.schedule(time.now());
+        return true;
+    }
+
+    /** Closes the pool, if it is open. The goal is that its last item is destroyed. */
+    Goal close(long timeout, Consumer<Goal> whenEnded) {
+        if (!supply.isClosed()) {
+            supply.close();
+            // The gate shuts first, so that no lease takes an item that the walk has not reached yet.
+            settle();
+            supply.retireAll();
+            upkeep.sampleIfDue(time.now());
+            timers.cancelUpkeep();
+        }
+        return pursue("the last item", () -> places.taken() == 0, false, timeout, whenEnded);
+    }
+
+    Goal finishDestroying(long timeout, Consumer<Goal> whenEnded) {
+        return pursue("destroy", () -> calls.wanted(Step.DESTROY) == 0, false, timeout, whenEnded);
+    }
+
+    private Goal pursue(String name, BooleanSupplier isReached, boolean needsItems, long timeout, Consumer<Goal> then) {
+        long now = time.now();
+        Goal goal = new Goal(name, isReached, needsItems, now, timeout, then);
+        goals.add(goal);
+        settle();
+        if (!goal.hasEnded()) {
+            watch(goal.deadline, now);
+            goal.waiting = true;
+        }
+        return goal;
+    }
+}

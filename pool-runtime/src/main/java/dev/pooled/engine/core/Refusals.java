@@ -1,0 +1,57 @@
+package dev.pooled.engine.core;
+
+import dev.pooled.ItemCreationException;
+import dev.pooled.ItemPreparationException;
+import dev.pooled.LeaseInterruptedException;
+import dev.pooled.LeaseTimeoutException;
+import dev.pooled.PoolClosedException;
+import dev.pooled.PoolException;
+import dev.pooled.TooManyWaitersException;
+import dev.pooled.engine.exec.Time;
+import dev.pooled.option.OptionText;
+import org.jspecify.annotations.Nullable;
+
+/** The reasons for which one pool turns callers away. No item or factory is ever printed. */
+public final class Refusals {
+    public final Refusal closed;
+    public final Refusal tooManyWaiters;
+    public final Refusal interrupted;
+    public final Refusal noTimer;
+
+    private final String id;
+
+    public Refusals(String id, int maxWaiters) {
+        this.id = id;
+        this.closed = () -> new PoolClosedException(id + ": the pool is closed");
+        this.tooManyWaiters = () -> new TooManyWaitersException(
+                id + ": no item is free, and maxWaiters (" + maxWaiters + ") callers are waiting already");
+        this.interrupted = interrupted("an item");
+        this.noTimer = () -> new PoolException(id + ": a future cannot wait, because the JVM cannot start a thread");
+    }
+
+    public Refusal interrupted(String goal) {
+        return () -> new LeaseInterruptedException(id + ": interrupted while waiting for " + goal);
+    }
+
+    Refusal creationFailed(Outcome.Failed failure) {
+        Throwable cause = failure.cause();
+        return () -> failure.step() == Step.CHECK
+                ? new ItemPreparationException(id + ": a new item could not be made ready: " + describe(cause), cause)
+                : new ItemCreationException(id + ": could not create an item: " + describe(cause), cause);
+    }
+
+    Refusal timedOut(long waited, String goal, String state, @Nullable Throwable creationFailure) {
+        return () -> new LeaseTimeoutException(
+                id + ": timed out after " + Time.text(waited) + " waiting for " + goal + state
+                        + (creationFailure == null ? "" : "; new items fail with " + describe(creationFailure)),
+                creationFailure);
+    }
+
+    private static String describe(Throwable cause) {
+        try {
+            return OptionText.quote(cause.toString());
+        } catch (Throwable unprintable) {
+            return cause.getClass().getName();
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.pooled.engine.core;
+
+import dev.pooled.engine.exec.Scheduler;
+import dev.pooled.engine.exec.Time;
+
+/** When the pool must next look at the time. */
+final class Timers {
+    /** Deadlines are not withdrawn when met, so the pool looks this often whether it still has any. */
+    private static final long LONGEST_WATCH = Time.SECOND;
+
+    /** Somebody is owed an answer by then, even if they have let go of the pool. */
+    private final Scheduler.Alarm deadlines;
+
+    /** Work that matters only while the pool is in use. */
+    private final Scheduler.Alarm upkeep;
+
+    Timers(Scheduler scheduler, Runnable tick) {
+        this.deadlines = scheduler.alarm(tick);
+        this.upkeep = scheduler.weakAlarm(tick);
+    }
+
+    /** Asks for a tick by a deadline that will probably be met. */
+    void watch(long deadline, long now) {
+        if (deadline != Time.NEVER) {
+            deadlines.ringBy(Math.min(deadline, now + LONGEST_WATCH));
+        }
+    }
+
+    /** Asks for a tick soon because somebody waits: a thread that an error has stopped cannot ask for a repair. */
+    void watchForDamage(long now) {
+        upkeep.ringBy(now + LONGEST_WATCH);
+    }
+
+    void ringForUpkeep(long time) {
+        upkeep.ringBy(time);
+    }
+
+    void cancelUpkeep() {
+        upkeep.cancel();
+    }
+}

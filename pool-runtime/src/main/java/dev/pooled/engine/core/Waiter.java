@@ -1,0 +1,58 @@
+package dev.pooled.engine.core;
+
+import org.jspecify.annotations.Nullable;
+
+/** A caller in the queue. It gets a grant or a refusal, under the pool's lock, and is told of it afterwards. */
+public abstract class Waiter<T> extends Deferred {
+    public final long since;
+    public final long deadline;
+
+    /** The caller's stack, if leaks are tracked. */
+    final @Nullable Throwable trace;
+
+    public volatile @Nullable Grant<T> grant;
+    public volatile @Nullable Refusal refusal;
+
+    /**
+     * Set by a caller whom an error has thrown out of the wait, who then drops the turn of any grant that they see. The
+     * pool writes the grant and then reads this, so one of the two drops it.
+     */
+    public volatile boolean gone;
+
+    // The rest is guarded by the pool's lock.
+    long ticket;
+
+    @Nullable
+    Waiter<T> ahead;
+
+    @Nullable
+    Waiter<T> behind;
+
+    boolean queued;
+
+    /** False until the call that queues it returns. An outcome before that needs no telling: the caller looks. */
+    boolean waiting;
+
+    protected Waiter(long since, long deadline, @Nullable Throwable trace) {
+        this.since = since;
+        this.deadline = deadline;
+        this.trace = trace;
+    }
+
+    public final boolean hasOutcome() {
+        return grant != null || refusal != null;
+    }
+
+    /** False for {@code tryLease}, which waits only for creations and checks. */
+    protected boolean waitsForHolders() {
+        return true;
+    }
+
+    /** Whether a grant may still be on its way through the user's executor, which need never run it. */
+    protected boolean dependsOnExecutor() {
+        return false;
+    }
+
+    /** Delivers the grant without that executor. Called off the lock, at the deadline. */
+    protected void bypassExecutor() {}
+}

@@ -1,0 +1,15 @@
+package dev.pooled.engine.exec;
+
+import java.util.concurrent.locks.LockSupport;
+
+/** The engine's source of time, which tests replace. */
+@FunctionalInterface
+public interface Clock {
+    /** Like {@link System#nanoTime}: monotonic, and free to wrap. */
+    long nanoTime();
+
+    /** Parks the calling thread for at most this long, by this clock. Returning early is harmless. */
+    default void park(long nanos) {
+        LockSupport.parkNanos(this, nanos);
+    }
+}

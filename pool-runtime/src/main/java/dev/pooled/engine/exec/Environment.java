@@ -1,0 +1,13 @@
+package dev.pooled.engine.exec;
+
+/** Where a pool gets its time and its threads. */
+public record Environment(Time time, Scheduler scheduler, Workers workers) {
+    /** The one that all pools of this JVM use. It has no thread until a pool needs one. */
+    public static final Environment SHARED = on(System::nanoTime, new DaemonThreads());
+
+    public static Environment on(Clock clock, ThreadStarter threads) {
+        Time time = new Time(clock);
+        Scheduler timer = new TimerThread(time, threads);
+        return new Environment(time, timer, new WorkerThreads(time, timer, threads));
+    }
+}

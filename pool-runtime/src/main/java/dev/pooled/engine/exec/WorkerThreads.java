@@ -1,0 +1,292 @@
+package dev.pooled.engine.exec;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.pooled.internal.Log;
+import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Workers that start on demand and end when idle.
+ *
+ * <p>The JDK's executors either cap their threads, so that hung tasks starve the rest, or start one for every task of a
+ * burst. Here at most one worker at a time is on its way to the tasks, and it calls the next only if it leaves some
+ * behind. So quick tasks are done by the threads there are, and blocked ones always get company.
+ *
+ * <p>A submitter's stack may overflow at any call. So each change of a list is one method that calls nothing.
+ */
+public final class WorkerThreads implements Workers {
+    /** After this many new threads in a row, further ones come at the pace below. */
+    private static final int BURST = 32;
+
+    private static final long PACE = Time.MILLISECOND;
+
+    private final Time time;
+    private final ThreadStarter threads;
+    private final Scheduler.Alarm retry;
+
+    /** The first task that is within its queue's limit. Written under the monitor, and watched by a spinning worker. */
+    private volatile @Nullable Task first;
+
+    @GuardedBy("this")
+    private @Nullable Task last;
+
+    /** The top of a stack, so that the workers that are not needed reach the end of their lingering. */
+    @GuardedBy("this")
+    private @Nullable Worker sleeper;
+
+    /** The worker that will look at the tasks without being told: it is starting, waking or spinning. */
+    @GuardedBy("this")
+    private @Nullable Worker onItsWay;
+
+    @GuardedBy("this")
+    private long nextStart;
+
+    public WorkerThreads(Time time, Scheduler scheduler, ThreadStarter threads) {
+        this.time = time;
+        this.threads = threads;
+        this.retry = scheduler.alarm(this::callWorker);
+        this.nextStart = -BURST * PACE;
+    }
+
+    @Override
+    public TaskQueue queue(WorkContext context, int limit) {
+        return new Line(context, limit);
+    }
+
+    /** Sees to it that a worker is on its way, if a task waits. */
+    private void callWorker() {
+        Worker called;
+        boolean isNew;
+        synchronized (this) {
+            if (first == null || onItsWay != null) {
+                return;
+            }
+            called = sleeper;
+            isNew = called == null;
+            if (called == null) {
+                long now = time.now();
+                nextStart = Math.max(nextStart + PACE, now - BURST * PACE);
+                called = new Worker(Math.min(nextStart - now, PACE));
+            } else {
+                sleeper = called.below;
+                called.below = null;
+            }
+            onItsWay = called;
+        }
+        boolean told = false;
+        try {
+            if (isNew) {
+                told = threads.start("pooled-worker", called) != null;
+            } else {
+                LockSupport.unpark(called.thread);
+                told = true;
+            }
+        } finally {
+            if (!told) {
+                // A sleeper that is off the stack ends when its lingering does.
+                synchronized (this) {
+                    onItsWay = onItsWay == called ? null : onItsWay;
+                }
+            }
+        }
+        if (!told) {
+            retry.ringBy(time.now() + ThreadStarter.RETRY);
+        }
+    }
+
+    final class Line implements TaskQueue {
+        private final WorkContext context;
+        private final int limit;
+
+        // Guarded by the workers' monitor.
+        private int counted;
+        private @Nullable Task firstHeld;
+        private @Nullable Task lastHeld;
+
+        Line(WorkContext context, int limit) {
+            this.context = context;
+            this.limit = limit;
+        }
+
+        @Override
+        public void submit(Task task) {
+            synchronized (WorkerThreads.this) {
+                if (task.queue == null) {
+                    task.queue = this;
+                    if (lastHeld == null) {
+                        firstHeld = task;
+                    } else {
+                        lastHeld.next = task;
+                    }
+                    lastHeld = task;
+                }
+                admit();
+                if (onItsWay != null) {
+                    return;
+                }
+            }
+            callWorker();
+        }
+
+        @Override
+        public void writeOff(Task task) {
+            synchronized (WorkerThreads.this) {
+                uncount(task);
+            }
+            callWorker();
+        }
+
+        @GuardedBy("WorkerThreads.this")
+        private void uncount(Task task) {
+            if (task.counted) {
+                task.counted = false;
+                counted--;
+            }
+            admit();
+        }
+
+        /** Offers the workers as many tasks as the limit allows. A queue that has no worker yet goes first. */
+        @GuardedBy("WorkerThreads.this")
+        private void admit() {
+            for (Task task = firstHeld; task != null && counted < limit; task = firstHeld) {
+                firstHeld = task.next;
+                lastHeld = firstHeld == null ? null : lastHeld;
+                task.counted = true;
+                if (counted++ == 0 || last == null) {
+                    task.next = first;
+                    last = last == null ? task : last;
+                    first = task;
+                } else {
+                    task.next = null;
+                    last.next = task;
+                    last = task;
+                }
+            }
+        }
+    }
+
+    private final class Worker implements Runnable {
+        private final long delay;
+        private final BooleanSupplier seesTask = () -> first != null;
+        private @Nullable Thread thread;
+
+        // Guarded by the workers' monitor.
+        private @Nullable Worker below;
+
+        /** A field, and null between tasks, so that none stays reachable from this thread's stack. */
+        private @Nullable Task task;
+
+        Worker(long delay) {
+            this.delay = delay;
+        }
+
+        @Override
+        public void run() {
+            thread = Thread.currentThread();
+            LockSupport.parkNanos(delay);
+            do {
+                while (take()) {
+                    do {
+                        work();
+                    } while (finishAndTake());
+                }
+            } while (sleep());
+        }
+
+        /** Takes a task, or else goes on the stack of sleepers. */
+        private boolean take() {
+            synchronized (WorkerThreads.this) {
+                onItsWay = onItsWay == this ? null : onItsWay;
+                if (poll()) {
+                    return true;
+                }
+                below = sleeper;
+                sleeper = this;
+                return false;
+            }
+        }
+
+        @GuardedBy("WorkerThreads.this")
+        private boolean poll() {
+            Task taken = first;
+            if (taken != null) {
+                first = taken.next;
+                last = taken.next == null ? null : last;
+                taken.next = null;
+            }
+            task = taken;
+            return taken != null;
+        }
+
+        private void work() {
+            Task running = Objects.requireNonNull(task);
+            for (boolean done = false; !done; ) {
+                try {
+                    if (first != null) {
+                        callWorker();
+                    }
+                    done = runUnlessFaulty(running);
+                } catch (VirtualMachineError cutShort) {
+                    LockSupport.parkNanos(ThreadStarter.RETRY);
+                }
+            }
+        }
+
+        private boolean runUnlessFaulty(Task running) {
+            try {
+                Objects.requireNonNull(running.queue).context.run(running);
+            } catch (VirtualMachineError cutShort) {
+                throw cutShort;
+            } catch (Throwable fault) {
+                // Tasks guard the user's code themselves, so another try would end the same way.
+                Log.write(System.Logger.Level.ERROR, "A worker's task failed", fault);
+            }
+            return true;
+        }
+
+        private boolean finishAndTake() {
+            synchronized (WorkerThreads.this) {
+                Task finished = Objects.requireNonNull(task);
+                Objects.requireNonNull(finished.queue).uncount(finished);
+                if (poll() || onItsWay != null) {
+                    return task != null;
+                }
+                onItsWay = this;
+            }
+            Spinning.until(seesTask);
+            return false;
+        }
+
+        /** Returns whether this worker was called. If not, it has left the stack and must end. */
+        private boolean sleep() {
+            long end = time.now() + ThreadStarter.LINGER;
+            while (true) {
+                Thread.interrupted();
+                time.park(end - time.now());
+                synchronized (WorkerThreads.this) {
+                    if (onItsWay == this) {
+                        return true;
+                    }
+                    if (time.now() >= end) {
+                        leaveStack();
+                        return false;
+                    }
+                }
+            }
+        }
+
+        @GuardedBy("WorkerThreads.this")
+        private void leaveStack() {
+            if (sleeper == this) {
+                sleeper = below;
+            }
+            for (Worker above = sleeper; above != null; above = above.below) {
+                if (above.below == this) {
+                    above.below = below;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,183 @@
+package dev.pooled.engine.slot;
+
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLongArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds an idle slot without a lock and without a scan.
+ *
+ * <p>A thread first tries its hint, the slot that it used last, which touches no memory that other threads write. Every
+ * idle slot is also on a stack, so a missed hint never hides one. Hints and links are indexes: they retain nothing, and
+ * writing one needs no garbage-collector barrier.
+ *
+ * <p>A method that takes a slot calls nothing afterwards, so if it throws, the caller has none.
+ */
+public final class IdleSlots<S extends Slot> {
+    private static final int HINTS = 256;
+
+    /** Odd, so that every cell is used; above 16, so that consecutive thread ids get different cache lines. */
+    private static final int HINT_SPREAD = 17;
+
+    /** The stack's top lies in the middle of an array, alone on its cache line. */
+    private static final int TOP = 8;
+
+    /** The top's low half is an index plus one. Its high half counts changes, so that a slow pop cannot be fooled. */
+    private static final long ONE_CHANGE = 1L << 32;
+
+    // Plain on purpose: any value is a valid guess, and the slot's word decides.
+    private final int[] hints = new int[HINTS];
+
+    private final AtomicLongArray stack = new AtomicLongArray(2 * TOP);
+    private final boolean shrinks;
+
+    // Plain too. A stale table only misses a hint; whoever pops a slot is ordered after its push, and so after its
+    // registration. Later copies are made under the same lock and published with a fence.
+    private @Nullable S[] table = newTable();
+
+    /** A pool that should shrink must keep to its newest items. Any other may take what is cheapest to find. */
+    public IdleSlots(boolean shrinks) {
+        this.shrinks = shrinks;
+    }
+
+    @SuppressWarnings("unchecked") // Only this class sees it.
+    private static <S extends Slot> @Nullable S[] newTable() {
+        return (S[]) new Slot[4];
+    }
+
+    /** Makes a new slot known. Called under the pool's lock, before the slot is first published. */
+    public void register(S slot) {
+        @Nullable S[] grown = slot.index < table.length ? table : Arrays.copyOf(table, 2 * table.length);
+        grown[slot.index] = slot;
+        VarHandle.storeStoreFence();
+        table = grown;
+    }
+
+    private static int hintCell() {
+        return ((int) Thread.currentThread().getId() * HINT_SPREAD) & (HINTS - 1);
+    }
+
+    /** The slot that this thread used last, in whatever state. */
+    public @Nullable S hinted() {
+        return at(hints[hintCell()]);
+    }
+
+    private @Nullable S at(int index) {
+        @Nullable S[] slots = table;
+        return slots[index & (slots.length - 1)];
+    }
+
+    /** Points this thread's hint at a slot that it has just released, and leaves a trail to the one before. */
+    public void released(S slot) {
+        int cell = hintCell();
+        int before = hints[cell];
+        if (before != slot.index) {
+            slot.releasedBy = cell;
+            slot.releasedAfter = before;
+            hints[cell] = slot.index;
+        }
+    }
+
+    /** Sends every thread back to the stack, so that old hints do not keep more items warm than the load needs. */
+    public void forgetHints() {
+        Arrays.fill(hints, 0);
+    }
+
+    /** Takes an idle slot for the calling thread. */
+    public @Nullable S take(long purpose) {
+        S hinted = hinted();
+        return hinted != null && hinted.tryTake(hinted.peek(), purpose) ? hinted : takeAnother(hinted, purpose);
+    }
+
+    /** The same, for a thread whose hint has just missed. */
+    public @Nullable S takeAnother(@Nullable S hinted, long purpose) {
+        int cell = hintCell();
+        S slot = hinted == null ? null : nextGuess(hinted, cell);
+        if (slot == null || !slot.tryTake(slot.peek(), purpose)) {
+            slot = pop(purpose);
+        }
+        if (slot != null) {
+            hints[cell] = slot.index;
+        }
+        return slot;
+    }
+
+    /** A good guess spares the stack a pop and a push. */
+    private @Nullable S nextGuess(S taken, int cell) {
+        // A thread that returned many items finds them again, newest first.
+        if (taken.releasedBy == cell) {
+            return at(taken.releasedAfter);
+        }
+        if (shrinks) {
+            return null;
+        }
+        // A thread whose items are returned by others goes round the pool.
+        S neighbour = at(taken.index + 1);
+        return neighbour == null ? at(0) : neighbour;
+    }
+
+    /** Reserves the idle slot that is highest on the stack. */
+    public @Nullable S reserve() {
+        return pop(Slot.TO_RESERVE);
+    }
+
+    private @Nullable S pop(long purpose) {
+        for (long top = stack.get(TOP); (int) top != 0; top = stack.get(TOP)) {
+            S slot = at((int) top - 1);
+            if (slot != null && replaceTop(top, slot.below)) {
+                try {
+                    if (slot.unlistAndTake(purpose)) {
+                        return slot;
+                    }
+                } catch (Throwable cutShort) {
+                    slot.offStack = true;
+                    slot.damage.found = true;
+                    throw cutShort;
+                }
+            }
+        }
+        return null;
+    }
+
+    /** Ends the owner's turn and lets others have the slot. False if the turn is over or the item must be destroyed. */
+    public boolean publish(S slot, long turn) {
+        long before = slot.tryMakeIdle(turn);
+        if (before != Slot.NONE && (before & Slot.LISTED) == 0) {
+            try {
+                push(slot);
+            } catch (Throwable cutShort) {
+                slot.offStack = true;
+                slot.damage.found = true;
+                throw cutShort;
+            }
+        }
+        return before != Slot.NONE;
+    }
+
+    /** Puts a slot back on the stack, if an error has left it off. Called under the pool's lock. */
+    public void repair(S slot) {
+        if (slot.offStack) {
+            // Cleared first, because the slot may be popped and dropped again as soon as it is pushed.
+            slot.offStack = false;
+            try {
+                push(slot);
+            } catch (Throwable cutShort) {
+                slot.offStack = true;
+                throw cutShort;
+            }
+        }
+    }
+
+    private void push(S slot) {
+        long top;
+        do {
+            top = stack.get(TOP);
+            slot.below = (int) top;
+        } while (!replaceTop(top, slot.index + 1));
+    }
+
+    private boolean replaceTop(long top, int entry) {
+        return stack.compareAndSet(TOP, top, (top & -ONE_CHANGE) + ONE_CHANGE + entry);
+    }
+}

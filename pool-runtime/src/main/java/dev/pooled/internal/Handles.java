@@ -1,0 +1,25 @@
+package dev.pooled.internal;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+
+/** Helps with the handles of fields and methods. */
+public final class Handles {
+    private Handles() {}
+
+    public static VarHandle of(MethodHandles.Lookup owner, String field, Class<?> type) {
+        try {
+            return owner.findVarHandle(owner.lookupClass(), field, type);
+        } catch (ReflectiveOperationException missing) {
+            throw new LinkageError(field, missing);
+        }
+    }
+
+    /** Throws what a method handle threw, which is never a checked exception. */
+    public static RuntimeException rethrow(Throwable failure) {
+        if (failure instanceof Error error) {
+            throw error;
+        }
+        throw (RuntimeException) failure;
+    }
+}
