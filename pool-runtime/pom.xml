@@ -98,6 +98,7 @@
               <systemPropertyVariables>
                 <pooled.test.raceRounds>100000</pooled.test.raceRounds>
                 <pooled.test.modelSeeds>500</pooled.test.modelSeeds>
+                <pooled.test.faultSeeds>32</pooled.test.faultSeeds>
               </systemPropertyVariables>
             </configuration>
           </plugin>

@@ -4,7 +4,7 @@ import java.io.IOException;
 
 /** What a test makes a hook do. */
 @FunctionalInterface
-interface Action {
+public interface Action {
     Action NOTHING = () -> {};
 
     /** Throws a new exception each time, so that attempts can be told apart. */

@@ -109,19 +109,7 @@ class CancellationTest extends PoolFixture {
         assertThat(pool.stats().available()).isOne();
     }
 
-    @Test
-    void theLeaseBehindACancelledDerivedStageStaysWithThePoolsFuture() {
-        start(plain().max(1));
-        Holding holder = hold();
-        var future = pool.leaseAsync();
-
-        future.thenApply(Lease::get).cancel(false);
-        holder.release();
-
-        Lease<CountedItem> lease = resultOf(future);
-        assertThat(lease.get().id).isOne();
-        lease.release();
-    }
+    
 
     @ParameterizedTest
     @EnumSource

@@ -1,5 +1,6 @@
 package dev.pooled;
 
+import static dev.pooled.ChildJvm.codeOf;
 import static dev.pooled.Eventually.resultOf;
 import static dev.pooled.Eventually.until;
 import static dev.pooled.Eventually.untilCollected;
@@ -115,19 +116,7 @@ class ThreadsTest extends PoolFixture {
 
     @Test
     void aJvmExitsThoughItsPoolIsOpenAndAHookHangs() throws Exception {
-        Process child = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-cp",
-                        codeOf(Pool.class) + File.pathSeparator + codeOf(Forgetful.class),
-                        Forgetful.class.getName())
-                .redirectErrorStream(true)
-                .start();
-        try {
-            assertThat(resultOf(child.onExit()).exitValue()).isZero();
-            assertThat(child.getInputStream()).hasContent("queued: 1");
-        } finally {
-            child.destroyForcibly();
-        }
+        assertThat(ChildJvm.run(Forgetful.class)).isEqualTo("queued: 1");
     }
 
     @Test
@@ -150,9 +139,7 @@ class ThreadsTest extends PoolFixture {
         }
     }
 
-    private static Path codeOf(Class<?> type) throws Exception {
-        return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
-    }
+    
 
     /** Leaves {@code main} with upkeep running, a waiter queued and a creation that never ends. */
     public static final class Forgetful {

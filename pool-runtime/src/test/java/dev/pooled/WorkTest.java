@@ -1,5 +1,7 @@
 package dev.pooled;
 
+import org.junit.jupiter.params.provider.ValueSource;
+
 import static dev.pooled.Action.throwing;
 import static dev.pooled.Eventually.failureOf;
 import static dev.pooled.Eventually.resultOf;
@@ -131,6 +133,23 @@ class WorkTest extends PoolFixture {
 
         assertThat(call).isCompletedExceptionally();
         assertThat(hold().id()).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theThreadThatCompletesAsyncWorkDoesNotRunReset(boolean completeAtOnce) {
+        start(plain().min(1).max(1));
+        Gate reset = factory.blockNext(Hook.RESET);
+        CompletableFuture<String> work = completeAtOnce ? completedFuture("done") : new CompletableFuture<>();
+        var call = pool.callAsync(item -> work);
+
+        work.complete("done");
+
+        reset.awaitArrivals(1);
+        assertThat(call).isNotDone();
+        reset.open();
+        assertThat(resultOf(call)).isEqualTo("done");
+        assertThat(pool.stats().available()).isOne();
     }
 
     @Test

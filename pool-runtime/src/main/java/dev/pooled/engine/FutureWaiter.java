@@ -1,27 +1,25 @@
 package dev.pooled.engine;
 
-import dev.pooled.PoolException;
+import dev.pooled.engine.slot.Damage;
+import dev.pooled.engine.event.Events;
 import dev.pooled.engine.core.Grant;
 import dev.pooled.engine.core.Group;
-import dev.pooled.engine.core.Refusal;
-import dev.pooled.engine.core.Waiter;
-import dev.pooled.engine.event.Events;
-import dev.pooled.engine.slot.Damage;
 import dev.pooled.internal.Handles;
 import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.util.Objects;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.pooled.PoolException;
+import dev.pooled.engine.core.Refusal;
+import java.lang.invoke.VarHandle;
+import dev.pooled.engine.core.Waiter;
 
 /**
- * A waiting future. Running it completes the future with the outcome, and running it again is harmless.
+ * A caller who waits without a thread. Running it gives them their outcome, and running it again is harmless.
  *
- * <p>The pool and the user race to complete it, and one compare-and-set on the verdict decides. If the user wins, the
- * waiter leaves the queue or its item goes back. If the pool wins, the user's own call carries out the pool's verdict,
- * so a {@code cancel} that returns false leaves a finished future.
+ * <p>The pool and the caller race to end the wait, and one compare-and-set on the verdict decides. If the caller wins,
+ * the waiter leaves the queue or its item goes back.
  */
-final class FutureWaiter<T, R> extends Waiter<T> implements Runnable {
+abstract class FutureWaiter<T> extends Waiter<T> implements Runnable {
     record Tools<T>(Group<T> group, Releaser<T> releaser, Deliveries deliveries, Events events, Damage damage) {}
 
     private static final VarHandle VERDICT = Handles.of(MethodHandles.lookup(), "verdict", Runnable.class);
@@ -29,25 +27,25 @@ final class FutureWaiter<T, R> extends Waiter<T> implements Runnable {
     @SuppressWarnings("UnnecessaryLambda") // A verdict that leaves nothing to carry out.
     private static final Runnable ABANDONED = () -> {};
 
-    final LeaseFuture<R> future = new LeaseFuture<>(this);
+    final Tools<T> tools;
 
-    private final Function<? super SlotLease<T>, R> wrap;
-    private final Tools<T> tools;
     private volatile @Nullable Runnable verdict;
 
-    FutureWaiter(
-            long since,
-            long deadline,
-            @Nullable Throwable trace,
-            Function<? super SlotLease<T>, R> wrap,
-            Tools<T> tools) {
+    FutureWaiter(long since, long deadline, @Nullable Throwable trace, Tools<T> tools) {
         super(since, deadline, trace);
-        this.wrap = wrap;
         this.tools = tools;
     }
 
+    /** Returns what gives the caller their lease. It is run only if the pool wins, and perhaps more than once. */
+    abstract Runnable onGrant(Grant<T> granted);
+
+    abstract void onFailure(PoolException failure);
+
+    /** Whether the caller has their outcome, or wants none. */
+    abstract boolean isServed();
+
     @Override
-    protected void perform(boolean mayUseExecutor) {
+    protected final void perform(boolean mayUseExecutor) {
         if (refusal == null) {
             tools.deliveries().deliver(this, mayUseExecutor);
         } else {
@@ -56,55 +54,43 @@ final class FutureWaiter<T, R> extends Waiter<T> implements Runnable {
     }
 
     @Override
-    protected boolean dependsOnExecutor() {
-        return tools.deliveries().usesExecutor() && !future.isDone();
+    protected final boolean dependsOnExecutor() {
+        return tools.deliveries().usesExecutor() && !isServed();
     }
 
     @Override
-    protected void bypassExecutor() {
+    protected final void bypassExecutor() {
         tools.deliveries().deliverOnWorker(this);
     }
 
     @Override
     public void run() {
         Refusal refused = refusal;
-        if (verdict == null && refused == null) {
-            succeed(Objects.requireNonNull(grant));
-        } else if (verdict == null && refused != null) {
-            fail(refused.toException());
-        }
-        Objects.requireNonNull(verdict).run();
-    }
-
-    private void succeed(Grant<T> granted) {
-        SlotLease<T> lease = new SlotLease<>(tools.releaser(), granted.place, granted.turn, granted.item);
-        R value = wrap.apply(lease);
-        if (decide(() -> {
-            if (!future.succeed(value)) {
-                lease.release();
+        if (verdict == null && refused != null) {
+            PoolException failure = refused.toException();
+            if (decide(() -> onFailure(failure))) {
+                var unused = tools.events().leaseFailed(failure);
             }
-        })) {
+        } else if (verdict == null && decide(onGrant(Objects.requireNonNull(grant)))) {
             tools.events().countUndelivered(-1);
             tools.events().leaseGranted(since);
         }
+        carryOutVerdict();
     }
 
-    private void fail(PoolException failure) {
-        if (decide(() -> future.fail(failure))) {
-            var unused = tools.events().leaseFailed(failure);
-        }
+    final void carryOutVerdict() {
+        Objects.requireNonNull(verdict).run();
     }
 
     private boolean decide(Runnable outcome) {
         return VERDICT.compareAndSet(this, (Runnable) null, outcome);
     }
 
-    /** Called before the user completes the future themselves. */
-    void abandon() {
+    /** Ends the wait for a caller who no longer wants an item. Returns false if it had ended already. */
+    final boolean abandon() {
         Damage damage = tools.damage();
         if (!decide(ABANDONED)) {
-            Objects.requireNonNull(verdict).run();
-            return;
+            return false;
         }
         try {
             tools.group().abandon(this);
@@ -116,5 +102,6 @@ final class FutureWaiter<T, R> extends Waiter<T> implements Runnable {
             }
             damage.found = true;
         }
+        return true;
     }
 }

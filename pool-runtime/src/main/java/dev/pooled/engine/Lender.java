@@ -1,5 +1,7 @@
 package dev.pooled.engine;
 
+import java.util.concurrent.CompletionStage;
+
 import dev.pooled.Lease;
 import dev.pooled.PoolException;
 import dev.pooled.engine.core.Place;
@@ -120,16 +122,36 @@ final class Lender<T> {
     }
 
     /** Leases without blocking. The future holds the lease in the form that {@code wrap} gives it. */
-    <R> CompletableFuture<R> leaseAsync(long timeout, Function<? super SlotLease<T>, R> wrap) {
+    <R> CompletableFuture<R> leaseAsync(long timeout, Function<? super TrackedLease<T>, R> wrap) {
         Place<T> place = takeIdle();
         if (place == null) {
-            return futureWaits.enqueue(timeout, wrap, null);
+            return futureWaits.lease(timeout, wrap, null);
         }
         long turn = place.word;
         try {
             return Slot.isLeased(turn)
-                    ? CompletableFuture.completedFuture(wrap.apply(new SlotLease<>(releaser, place, turn, place.item)))
-                    : futureWaits.enqueue(timeout, wrap, place);
+                    ? CompletableFuture.completedFuture(wrap.apply(new TrackedLease<>(releaser, place, turn, place.item).track()))
+                    : futureWaits.lease(timeout, wrap, place);
+        } catch (Throwable cutShort) {
+            place.dropped = turn > place.dropped ? turn : place.dropped;
+            place.damage.found = true;
+            throw cutShort;
+        }
+    }
+
+    <R extends @Nullable Object> CompletableFuture<R> callAsync(Function<? super T, ? extends CompletionStage<R>> work) {
+        Place<T> place = takeIdle();
+        if (place == null) {
+            return futureWaits.call(work, null);
+        }
+        long turn = place.word;
+        try {
+            if (!Slot.isLeased(turn)) {
+                return futureWaits.call(work, place);
+            }
+            AsyncCall<T, R> call = new AsyncCall<>(work, new CompletableFuture<>());
+            call.beginOnce(new SlotLease<>(releaser, place, turn, place.item));
+            return call.result;
         } catch (Throwable cutShort) {
             place.dropped = turn > place.dropped ? turn : place.dropped;
             place.damage.found = true;

@@ -1,5 +1,7 @@
 package dev.pooled.engine;
 
+import dev.pooled.engine.exec.StaticInitialiser;
+
 import dev.pooled.engine.core.Group;
 import dev.pooled.engine.exec.Environment;
 import dev.pooled.engine.exec.Scheduler;
@@ -16,7 +18,10 @@ final class Parking {
     private final Scheduler scheduler;
     private final Group<?> group;
 
-    Parking(Environment environment, Group<?> group) {
+    private final StaticInitialiser initialiser;
+
+    Parking(Environment environment, Group<?> group, StaticInitialiser initialiser) {
+        this.initialiser = initialiser;
         this.time = environment.time();
         this.scheduler = environment.scheduler();
         this.group = group;
@@ -24,6 +29,9 @@ final class Parking {
 
     /** Parks once. Like {@link LockSupport#park}, it may return for no reason. */
     void park(long deadline) {
+        if (initialiser.help(deadline)) {
+            return;
+        }
         boolean hasTimer = scheduler.isRunning();
         if (hasTimer && isVirtual(Thread.currentThread())) {
             // Its timed park would only depend on another timer thread, the JDK's, and cost more.
@@ -39,7 +47,7 @@ final class Parking {
         }
     }
 
-    /** Java 17 has no way to ask, but virtual threads alone are of a class that the JDK keeps to itself in this way. */
+    /** Java 17 has no method for this. */
     private static boolean isVirtual(Thread thread) {
         return thread.getClass().getName().equals("java.lang.VirtualThread");
     }

@@ -1,5 +1,9 @@
 package dev.pooled.engine;
 
+import dev.pooled.engine.core.LeaseTracker;
+
+import dev.pooled.engine.exec.StaticInitialiser;
+
 import dev.pooled.ItemConsumer;
 import dev.pooled.ItemFunction;
 import dev.pooled.Lease;
@@ -76,21 +80,24 @@ public final class PoolEngine<T> implements Pool<T> {
         listeners = new Listeners(id, log, anyone -> gate.setExtraSteps(anyone || extraSteps));
         Events events = new Events(id, environment.time(), listeners, log);
         Setup<T> setup = new Setup<>(
-                rules, environment, gate, idle, new Damage(), events, new Refusals(id, options.maxWaiters()), notices);
+                rules, environment, gate, idle, new Damage(),
+                new LeaseTracker.Register(), events, new Refusals(id, options.maxWaiters()), notices);
 
         CheckSpeed checkSpeed = new CheckSpeed();
+        StaticInitialiser initialiser = new StaticInitialiser(environment.scheduler());
+        Workers hookWorkers = initialiser.before(environment.workers());
         group = new Group<>(
-                setup, options.min(), options.max(), core -> new WorkerJobs<>(setup, core, hooks, context, checkSpeed));
-        Parking parking = new Parking(environment, group);
+                setup, options.min(), options.max(), core -> new WorkerJobs<>(setup, core, hooks, hookWorkers, context, checkSpeed));
+        Parking parking = new Parking(environment, group, initialiser);
         Deliveries deliveries = new Deliveries(blueprint.asyncExecutor(), grants, notices, events);
         LeaseCheck<T> check = new LeaseCheck<>(setup, hooks, group);
-        releaser = new Releaser<>(id, setup, hooks.factory(), group);
+        releaser = new Releaser<>(id, setup, hooks.factory(), group, environment.workers().queue(context, Workers.LIMIT), deliveries);
         lender = new Lender<>(
                 setup,
                 check,
                 releaser,
                 new BlockingWaits<>(setup, group, check, checkSpeed, parking, deliveries),
-                new FutureWaits<>(setup, group, releaser, deliveries));
+                new FutureWaits<>(setup, group, releaser, deliveries, initialiser));
         lifecycle = new Lifecycle(options, setup, listeners, group, parking, deliveries);
 
         blueprint.listeners().forEach(listeners::add);
@@ -135,7 +142,7 @@ public final class PoolEngine<T> implements Pool<T> {
     }
 
     /** Like {@link #leaseAsync()}, but the future that can be cancelled safely holds the lease in another form. */
-    public <R> CompletableFuture<R> leaseAsyncAs(Function<? super SlotLease<T>, R> wrap) {
+    public <R> CompletableFuture<R> leaseAsyncAs(Function<? super TrackedLease<T>, R> wrap) {
         return lender.leaseAsync(leaseTimeout, wrap);
     }
 
@@ -190,7 +197,7 @@ public final class PoolEngine<T> implements Pool<T> {
     public <R extends @Nullable Object> CompletableFuture<R> callAsync(
             Function<? super T, ? extends CompletionStage<R>> work) {
         Objects.requireNonNull(work, "work");
-        return Stages.<T, R>call(leaseAsyncAs(lease -> lease), work);
+        return lender.<R>callAsync(work);
     }
 
     @Override

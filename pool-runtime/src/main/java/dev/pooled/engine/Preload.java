@@ -1,5 +1,7 @@
 package dev.pooled.engine;
 
+import java.util.TreeMap;
+
 import dev.pooled.DestroyReason;
 import dev.pooled.engine.core.Group;
 import dev.pooled.engine.core.Step;
@@ -23,12 +25,13 @@ final class Preload {
             Step.class,
             Group.Joined.class,
             FutureWaiter.class,
+            AsyncCall.class,
             CompletableFuture.class,
             LockSupport.class,
             ThreadLocalRandom.class,
             TimeUnit.class,
             Optional.class,
-            java.util.TreeMap.class,
+            TreeMap.class,
             PrivilegedAction.class);
 
     private Preload() {}

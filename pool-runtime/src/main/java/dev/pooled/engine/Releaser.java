@@ -1,5 +1,10 @@
 package dev.pooled.engine;
 
+import dev.pooled.engine.core.LeaseTracker;
+
+import dev.pooled.engine.exec.Task;
+import dev.pooled.engine.exec.Workers;
+
 import dev.pooled.DestroyReason;
 import dev.pooled.ItemFactory;
 import dev.pooled.engine.core.Group;
@@ -33,7 +38,20 @@ public final class Releaser<T> {
     private final Group<T> group;
     private final boolean inspects;
 
-    Releaser(String id, Setup<T> setup, ItemFactory<T> factory, Group<T> group) {
+    private final LeaseTracker.Register tracking;
+    private final Workers.TaskQueue resets;
+    private final Deliveries deliveries;
+
+    Releaser(
+            String id,
+            Setup<T> setup,
+            ItemFactory<T> factory,
+            Group<T> group,
+            Workers.TaskQueue resets,
+            Deliveries deliveries) {
+        this.tracking = setup.tracking();
+        this.resets = resets;
+        this.deliveries = deliveries;
         this.id = id;
         this.rules = setup.rules();
         this.time = setup.environment().time();
@@ -122,6 +140,22 @@ public final class Releaser<T> {
         if (first == null || !first.tryNudge(time)) {
             group.settle(true);
         }
+    }
+
+    LeaseTracker.Register tracking() {
+        return tracking;
+    }
+
+    boolean resets() {
+        return rules.resets;
+    }
+
+    /** Has a worker run a release that may block. What follows is a continuation, and must not hold up other releases. */
+    public void onWorker(Runnable release, Runnable then) {
+        resets.submit(Task.of(() -> {
+            release.run();
+            deliveries.deliverOnWorker(then);
+        }));
     }
 
     void invalidate(Place<T> place, long lease) {

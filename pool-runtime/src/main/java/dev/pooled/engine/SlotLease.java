@@ -1,5 +1,9 @@
 package dev.pooled.engine;
 
+import dev.pooled.engine.slot.Slot;
+
+import java.lang.ref.Reference;
+
 import dev.pooled.Lease;
 import dev.pooled.engine.core.Place;
 
@@ -8,9 +12,9 @@ import dev.pooled.engine.core.Place;
  *
  * <p>Each way to end it has its own handler, as {@link Damage} describes: one that called another could overflow the
  * stack before it got there. They copy the fields first, because on JDK 17 a handler that used the lease itself would
- * have it allocated.
+ * have it allocated. The fences keep a {@link TrackedLease} from looking dropped while it is being ended.
  */
-public final class SlotLease<T> implements Lease<T> {
+public sealed class SlotLease<T> implements Lease<T> permits TrackedLease {
     public final Releaser<T> releaser;
     public final Place<T> place;
     public final long turn;
@@ -52,12 +56,26 @@ public final class SlotLease<T> implements Lease<T> {
         place.markFailed(turn);
     }
 
+    /**
+     * Releases for a thread that must not block, such as the event loop that completed a stage. If there is a
+     * {@code reset} to run, a worker does it. Afterwards {@code then} runs.
+     */
+    public final void releaseWithoutBlocking(Runnable then) {
+        if (releaser.resets() && !Slot.hasFailed(place.word)) {
+            releaser.onWorker(this::release, then);
+        } else {
+            release();
+            then.run();
+        }
+    }
+
     @Override
-    public void release() {
+    public final void release() {
         Place<T> held = place;
         long lease = turn;
         try {
             releaser.release(held, lease);
+            Reference.reachabilityFence(this);
         } catch (Error cutShort) {
             held.dropped = lease > held.dropped ? lease : held.dropped;
             held.damage.found = true;
@@ -65,11 +83,12 @@ public final class SlotLease<T> implements Lease<T> {
     }
 
     @Override
-    public void close() {
+    public final void close() {
         Place<T> held = place;
         long lease = turn;
         try {
             releaser.release(held, lease);
+            Reference.reachabilityFence(this);
         } catch (Error cutShort) {
             held.dropped = lease > held.dropped ? lease : held.dropped;
             held.damage.found = true;
@@ -77,11 +96,12 @@ public final class SlotLease<T> implements Lease<T> {
     }
 
     @Override
-    public void invalidate() {
+    public final void invalidate() {
         Place<T> held = place;
         long lease = turn;
         try {
             releaser.invalidate(held, lease);
+            Reference.reachabilityFence(this);
         } catch (Error cutShort) {
             held.dropped = lease > held.dropped ? lease : held.dropped;
             held.damage.found = true;

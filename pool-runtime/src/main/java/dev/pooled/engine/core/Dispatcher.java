@@ -18,24 +18,17 @@ final class Dispatcher<T> {
     private final Outbox outbox;
     private final WaitQueue<T> waiters;
     private final Supply<T> supply;
-    private final ExecutorWatch<T> executorWatch;
+    private final ExecutorWatch executorWatch;
 
-    Dispatcher(
-            Rules rules,
-            Gate<ThreadWaiter<T>> gate,
-            IdleSlots<Place<T>> idle,
-            Events events,
-            Outbox outbox,
-            WaitQueue<T> waiters,
-            Supply<T> supply) {
-        this.rules = rules;
-        this.gate = gate;
-        this.idle = idle;
-        this.events = events;
+    Dispatcher(Setup<T> setup, Outbox outbox, WaitQueue<T> waiters, Supply<T> supply) {
+        this.rules = setup.rules();
+        this.gate = setup.gate();
+        this.idle = setup.idle();
+        this.events = setup.events();
         this.outbox = outbox;
         this.waiters = waiters;
         this.supply = supply;
-        this.executorWatch = new ExecutorWatch<>(outbox);
+        this.executorWatch = new ExecutorWatch(setup.environment().time(), outbox);
     }
 
     void serveIdleItems() {
@@ -90,7 +83,17 @@ final class Dispatcher<T> {
         }
     }
 
-    void makeIdle(Place<T> place) {
+    /** Ends a lease whose holder never had the item, if it is still on. */
+    boolean takeBackUnused(Place<T> place, long lease) {
+        if (!place.tryTakeBack(lease)) {
+            return false;
+        }
+        place.unusedStamp++;
+        makeIdle(place);
+        return true;
+    }
+
+    private void makeIdle(Place<T> place) {
         if (!idle.publish(place, place.word)) {
             supply.destroy(place, DestroyReason.CLEARED);
         }

@@ -7,39 +7,47 @@ import java.util.Queue;
 
 /** The grants that the user's executor has not run yet, and may never. */
 @UnderLock
-final class ExecutorWatch<T> {
+final class ExecutorWatch {
+    /** How long the executor has for a caller who set no deadline. */
+    private static final long PATIENCE = 30 * Time.SECOND;
+
+    private record Watched(Waiter<?> waiter, long deadline) {}
+
+    private final Time time;
     private final Outbox outbox;
 
     /** Linked, because an array that fails to grow loses what it held. */
     @SuppressWarnings("JdkObsolete")
-    private final Queue<Waiter<T>> watched = new LinkedList<>();
+    private final Queue<Watched> watched = new LinkedList<>();
 
-    ExecutorWatch(Outbox outbox) {
+    ExecutorWatch(Time time, Outbox outbox) {
+        this.time = time;
         this.outbox = outbox;
     }
 
     /** Called before a grant is made. */
-    void watch(Waiter<T> waiter) {
-        if (waiter.dependsOnExecutor() && waiter.deadline != Time.NEVER) {
-            while (!watched.isEmpty() && !watched.element().dependsOnExecutor()) {
+    void watch(Waiter<?> waiter) {
+        if (waiter.dependsOnExecutor()) {
+            while (!watched.isEmpty() && !watched.element().waiter.dependsOnExecutor()) {
                 watched.remove();
             }
-            watched.add(waiter);
+            watched.add(new Watched(waiter, waiter.deadline == Time.NEVER ? time.now() + PATIENCE : waiter.deadline));
         }
     }
 
     /** Has the workers deliver what the executor has not by the caller's deadline. Returns when to look again. */
     long expire(long now) {
         long next = Time.NEVER;
-        for (Iterator<Waiter<T>> each = watched.iterator(); each.hasNext(); ) {
-            Waiter<T> waiter = each.next();
+        for (Iterator<Watched> each = watched.iterator(); each.hasNext(); ) {
+            Watched entry = each.next();
+            Waiter<?> waiter = entry.waiter;
             if (waiter.grant == null || !waiter.dependsOnExecutor()) {
                 each.remove();
-            } else if (now >= waiter.deadline) {
+            } else if (now >= entry.deadline) {
                 outbox.post(Deferred.of(waiter::bypassExecutor));
                 each.remove();
             } else {
-                next = Math.min(next, waiter.deadline);
+                next = Math.min(next, entry.deadline);
             }
         }
         return next;

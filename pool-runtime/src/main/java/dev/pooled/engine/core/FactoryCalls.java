@@ -25,6 +25,8 @@ final class FactoryCalls<T> {
     /** No call turns slow or overdue before this. */
     private long nextChange = Time.NEVER;
 
+    private long lastStepBegan;
+
     FactoryCalls(Rules rules, Timers timers, Outbox outbox) {
         this.rules = rules;
         this.timers = timers;
@@ -100,6 +102,7 @@ final class FactoryCalls<T> {
             return false;
         }
         call.running = step;
+        lastStepBegan = now;
         call.slowAt = Time.after(now, rules.slowAfter(step));
         expectBy(call, Time.after(now, rules.timeout(step)), now);
         return true;
@@ -146,6 +149,10 @@ final class FactoryCalls<T> {
         if (now >= nextChange || size == 0) {
             nextChange = Time.NEVER;
             for (FactoryCall<T> call = newest; call != null; call = call.older) {
+                if (call.running == null && call.overdueAt != Time.NEVER && lastStepBegan > call.runningSince) {
+                    // It is only waiting its turn.
+                    expectBy(call, Time.after(lastStepBegan, rules.timeout(call.purpose)), lastStepBegan);
+                }
                 if (now >= call.overdueAt) {
                     overrun(call, overran);
                 } else if (now >= call.slowAt) {

@@ -46,8 +46,8 @@ final class Partition<T> {
         places = new Places<>(setup.idle(), setup.damage());
         calls = new FactoryCalls<>(rules, timers, outbox);
         supply = new Supply<>(rules, time, timers, jobs, capacity, places, calls, backoff);
-        dispatcher = new Dispatcher<>(rules, setup.gate(), setup.idle(), events, outbox, waiters, supply);
-        upkeep = new Upkeep<>(rules, time, timers, events, outbox, setup.idle(), places, supply);
+        dispatcher = new Dispatcher<>(setup, outbox, waiters, supply);
+        upkeep = new Upkeep<>(setup, timers, outbox, places, supply, dispatcher);
         goals = new Goals(outbox);
         arrivals = new Arrivals<>(setup, outbox, places, calls, backoff, supply, dispatcher, upkeep, goals);
         census = new Census<>(rules, events, refusals, capacity, places, calls, waiters, supply, upkeep);
@@ -69,6 +69,9 @@ final class Partition<T> {
         int overdue = calls.overdue();
         calls.expire(now, arrivals::overran);
         upkeep.sweepIfDue(now);
+        if (waiters.size() > 0 || !goals.isEmpty()) {
+            upkeep.sampleIfDue(now);
+        }
         // Nobody times out beside an idle item.
         settle();
         if (calls.overdue() > overdue) {
@@ -77,9 +80,7 @@ final class Partition<T> {
         timers.watch(dispatcher.expire(now, () -> census.timeouts(now, "an item")), now);
         timers.watch(goals.expire(now, goal -> census.timeouts(now, goal.name).apply(goal.since)), now);
         settle();
-        if (waiters.size() > 0) {
-            upkeep.sampleIfDue(now);
-        }
+        
         if (waiters.size() > 0 || !goals.isEmpty()) {
             timers.watchForDamage(now);
         }
@@ -109,6 +110,9 @@ final class Partition<T> {
 
     private boolean admit(Waiter<T> waiter, int maxWaiters, long now) {
         settle();
+        if (waiter.queued && upkeep.sampleIfDue(now)) {
+            settle();
+        }
         if (!waiter.queued) {
             return false;
         }
@@ -117,7 +121,6 @@ final class Partition<T> {
         } else if (now >= waiter.deadline) {
             withdraw(waiter, census.timeouts(now, "an item").apply(waiter.since));
         } else {
-            upkeep.sampleIfDue(now);
             watch(waiter.deadline, now);
             waiter.waiting = true;
         }
@@ -143,10 +146,8 @@ final class Partition<T> {
         Grant<T> grant = waiter.grant;
         if (waiter.queued) {
             waiters.remove(waiter);
-        } else if (grant != null && places.takeBack(grant.place, grant.turn)) {
-            // A lease that reached nobody is no use of the item.
-            grant.place.unusedStamp++;
-            dispatcher.makeIdle(grant.place);
+        } else if (grant != null) {
+            dispatcher.takeBackUnused(grant.place, grant.turn);
         }
         settle();
     }
@@ -196,6 +197,9 @@ final class Partition<T> {
     // The pool as a whole
 
     Counts count() {
+        if (upkeep.collectDropped()) {
+            settle();
+        }
         return census.count(time.now());
     }
 
@@ -235,7 +239,8 @@ final class Partition<T> {
             // The gate shuts first, so that no lease takes an item that the walk has not reached yet.
             settle();
             supply.retireAll();
-            upkeep.sampleIfDue(time.now());
+            upkeep.oldestLease(time.now());
+            upkeep.collectDropped();
             timers.cancelUpkeep();
         }
         return pursue("the last item", () -> places.taken() == 0, false, timeout, whenEnded);

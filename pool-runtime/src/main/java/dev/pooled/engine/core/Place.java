@@ -22,6 +22,10 @@ public final class Place<T> extends Slot {
     /** The stack that took the lease, if leaks are tracked. */
     public volatile @Nullable Throwable takenBy;
 
+    /** Watches the latest lease that came from a future. */
+    @Nullable
+    LeaseTracker tracker;
+
     /** The stamp at which the item would have had no use. */
     long unusedStamp;
 

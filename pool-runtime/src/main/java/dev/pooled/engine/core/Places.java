@@ -95,6 +95,7 @@ final class Places<T> {
             byItem.remove(place.item);
             place.item = null;
             place.takenBy = null;
+            place.tracker = null;
             place.foundNotReady = false;
             destroyed++;
         }

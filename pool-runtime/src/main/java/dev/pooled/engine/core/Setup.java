@@ -18,6 +18,7 @@ public record Setup<T>(
         Gate<ThreadWaiter<T>> gate,
         IdleSlots<Place<T>> idle,
         Damage damage,
+        LeaseTracker.Register tracking,
         Events events,
         Refusals refusals,
         Workers.TaskQueue notices) {}

@@ -22,30 +22,26 @@ final class Upkeep<T> {
 
     private final Rules rules;
     private final Time time;
+    private final LeaseTracker.Register tracking;
     private final Timers timers;
     private final Events events;
     private final Outbox outbox;
     private final IdleSlots<Place<T>> idle;
     private final Places<T> places;
     private final Supply<T> supply;
+    private final Dispatcher<T> dispatcher;
     private long nextSweep = Time.NEVER;
     private long nextSample;
 
-    Upkeep(
-            Rules rules,
-            Time time,
-            Timers timers,
-            Events events,
-            Outbox outbox,
-            IdleSlots<Place<T>> idle,
-            Places<T> places,
-            Supply<T> supply) {
-        this.rules = rules;
-        this.time = time;
+    Upkeep(Setup<T> setup, Timers timers, Outbox outbox, Places<T> places, Supply<T> supply, Dispatcher<T> dispatcher) {
+        this.rules = setup.rules();
+        this.time = setup.environment().time();
+        this.events = setup.events();
+        this.idle = setup.idle();
+        this.tracking = setup.tracking();
         this.timers = timers;
-        this.events = events;
         this.outbox = outbox;
-        this.idle = idle;
+        this.dispatcher = dispatcher;
         this.places = places;
         this.supply = supply;
     }
@@ -121,11 +117,45 @@ final class Upkeep<T> {
         return word;
     }
 
-    /** Lets a timeout tell how old the leases are, at a cost of about a hundredth of the time that callers wait. */
-    void sampleIfDue(long now) {
-        if (now >= nextSample) {
-            oldestLease(now);
+    /**
+     * Looks at every lease, at a cost of about a hundredth of the time that callers wait. That lets a timeout tell how
+     * old they are, and finds those that were dropped. Returns whether an item has come back.
+     */
+    boolean sampleIfDue(long now) {
+        if (now < nextSample) {
+            return false;
         }
+        oldestLease(now);
+        return collectDropped();
+    }
+
+    /** Deals with the leases that have become unreachable. Returns whether an item has come back. */
+    boolean collectDropped() {
+        if (!tracking.isUsed()) {
+            return false;
+        }
+        boolean found = false;
+        for (Place<T> place : places.all()) {
+            LeaseTracker tracker = place.tracker;
+            if (tracker != null && place.isOn(tracker.turn) && tracker.refersTo(null)) {
+                found |= collect(place, tracker);
+            }
+        }
+        return found;
+    }
+
+    private boolean collect(Place<T> place, LeaseTracker tracker) {
+        if (tracker.used) {
+            // Its item may still be in use, so it stays out.
+            long age = Slot.isSameTurn(sample(place), tracker.turn) ? time.now() - place.sampledSince : 0;
+            Throwable takenBy = place.takenBy;
+            if (!place.leakReported && place.isOn(tracker.turn)) {
+                outbox.report(() -> events.leaseDropped(age, takenBy));
+                place.leakReported = true;
+            }
+            return false;
+        }
+        return dispatcher.takeBackUnused(place, tracker.turn);
     }
 
     /** For how long at least the oldest lease has been out. */

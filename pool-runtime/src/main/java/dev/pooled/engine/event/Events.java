@@ -97,9 +97,17 @@ public final class Events {
     }
 
     public void leakSuspected(long heldNanos, @Nullable Throwable takenBy) {
+        leak(heldNanos, "possible leak: a lease has been held for at least " + Time.text(heldNanos), takenBy);
+    }
+
+    public void leaseDropped(long heldNanos, @Nullable Throwable takenBy) {
+        leak(heldNanos, "leak: a lease from a future was used, and then dropped without a release", takenBy);
+    }
+
+    private void leak(long heldNanos, String message, @Nullable Throwable takenBy) {
         suspectedLeaks.incrementAndGet();
         listeners.tellAll(listener -> listener.leakSuspected(id, Duration.ofNanos(heldNanos)));
-        warn("possible leak: a lease has been held for at least " + Time.text(heldNanos), takenBy);
+        warn(message, takenBy);
     }
 
     public void warn(String message, @Nullable Throwable cause) {

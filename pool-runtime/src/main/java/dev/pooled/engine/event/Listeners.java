@@ -28,6 +28,8 @@ public final class Listeners {
         this.log = log;
         this.hasAny = hasAny;
         hasAny.accept(false);
+        // Its class is initialised now, and not by some lease on a stack that is nearly full.
+        var unused = FlightRecording.isOn();
     }
 
     public void add(PoolListener listener) {

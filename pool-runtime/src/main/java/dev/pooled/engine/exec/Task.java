@@ -3,8 +3,8 @@ package dev.pooled.engine.exec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Work for a worker. It carries its own link, so that queueing it needs no memory. If the JVM cuts {@link #run} short
- * with an error, it is called again until it returns.
+ * Work for a worker. It carries its own link, so that queueing it needs no memory. If {@link #run} is cut short
+ * for lack of memory, it is called again until it returns.
  */
 public abstract class Task implements Runnable {
     // Guarded by the monitor of the workers that it was submitted to.
@@ -15,6 +15,9 @@ public abstract class Task implements Runnable {
 
     /** Whether it takes up a part of its queue's limit. */
     boolean counted;
+
+    /** Asks the task to give up, if it can. It does not block. */
+    public void stop() {}
 
     public static Task of(Runnable work) {
         return new Task() {

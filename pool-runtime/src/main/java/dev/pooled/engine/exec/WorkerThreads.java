@@ -228,7 +228,7 @@ public final class WorkerThreads implements Workers {
                         callWorker();
                     }
                     done = runUnlessFaulty(running);
-                } catch (VirtualMachineError cutShort) {
+                } catch (VirtualMachineError noMemory) {
                     LockSupport.parkNanos(ThreadStarter.RETRY);
                 }
             }
@@ -237,8 +237,9 @@ public final class WorkerThreads implements Workers {
         private boolean runUnlessFaulty(Task running) {
             try {
                 Objects.requireNonNull(running.queue).context.run(running);
-            } catch (VirtualMachineError cutShort) {
-                throw cutShort;
+            } catch (OutOfMemoryError | InternalError noMemory) {
+                // The JDK reports a lack of memory while it links a lambda as an internal error.
+                throw noMemory;
             } catch (Throwable fault) {
                 // Tasks guard the user's code themselves, so another try would end the same way.
                 Log.write(System.Logger.Level.ERROR, "A worker's task failed", fault);

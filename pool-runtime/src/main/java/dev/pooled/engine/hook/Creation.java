@@ -42,7 +42,8 @@ final class Creation<T> extends Check<T> {
             return false;
         }
         try {
-            item = Objects.requireNonNull(tools.hooks().factory().create(), "create returned null");
+            item = tools.hooks().factory().create();
+            failure = item == null ? new NullPointerException("create returned null") : null;
         } catch (Throwable thrown) {
             failure = thrown;
         }

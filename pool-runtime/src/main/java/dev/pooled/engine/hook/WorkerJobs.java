@@ -15,8 +15,8 @@ public final class WorkerJobs<T> implements Job.Source<T> {
     private final Workers.TaskQueue checks;
     private final Workers.TaskQueue destructions;
 
-    public WorkerJobs(Setup<T> setup, Group<T> group, Hooks<T> hooks, WorkContext context, CheckSpeed checkSpeed) {
-        Workers workers = setup.environment().workers();
+    public WorkerJobs(
+            Setup<T> setup, Group<T> group, Hooks<T> hooks, Workers workers, WorkContext context, CheckSpeed checkSpeed) {
         // The pool starts no more creations than maxConcurrentCreates allows.
         creations = workers.queue(context, Integer.MAX_VALUE);
         checks = workers.queue(context, Workers.LIMIT);
@@ -28,7 +28,7 @@ public final class WorkerJobs<T> implements Job.Source<T> {
                 setup.environment().time(),
                 setup.events(),
                 checkSpeed,
-                workers.queue(context, Workers.LIMIT));
+                setup.environment().workers().queue(context, Workers.LIMIT));
     }
 
     @Override

@@ -1,0 +1,58 @@
+package dev.pooled.engine;
+
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import dev.pooled.engine.core.Grant;
+import org.jspecify.annotations.Nullable;
+import dev.pooled.PoolException;
+
+/** The wait behind {@code callAsync}. */
+final class CallWaiter<T, R extends @Nullable Object> extends FutureWaiter<T> {
+    final AsyncCall<T, R> call;
+
+    private final Result<R> result = new Result<>(this);
+
+    CallWaiter(
+            long since,
+            long deadline,
+            @Nullable Throwable trace,
+            Tools<T> tools,
+            Function<? super T, ? extends CompletionStage<R>> work) {
+        super(since, deadline, trace, tools);
+        this.call = new AsyncCall<>(work, result);
+    }
+
+    @Override
+    Runnable onGrant(Grant<T> granted) {
+        SlotLease<T> lease = new SlotLease<>(tools.releaser(), granted.place, granted.turn, granted.item);
+        return () -> call.beginOnce(lease);
+    }
+
+    @Override
+    void onFailure(PoolException failure) {
+        result.completeExceptionally(failure);
+    }
+
+    @Override
+    boolean isServed() {
+        return call.hasBegun() || result.isDone();
+    }
+
+    private static final class Result<R extends @Nullable Object> extends WatchedFuture<R> {
+        /** Dropped when done, so that a future that the user keeps does not keep the pool. Races are harmless. */
+        private @Nullable FutureWaiter<?> waiter;
+
+        Result(FutureWaiter<?> waiter) {
+            this.waiter = waiter;
+        }
+
+        @Override
+        void beforeOthersComplete() {
+            FutureWaiter<?> pending = waiter;
+            if (pending != null) {
+                pending.abandon();
+                waiter = null;
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+package dev.pooled.engine.exec;
+
+import java.util.ArrayDeque;
+import java.util.Collections;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import java.util.Queue;
+
+/**
+ * Lets a pool be used by the static initialiser that builds it.
+ *
+ * <p>No other thread can run code of a class while it is being initialised, and a factory is often such code: a lambda,
+ * or a reader of a static field. So until the initialiser ends, hooks are held back from the workers, and its own thread
+ * runs them whenever it would wait for them.
+ */
+public final class StaticInitialiser {
+    private static final StackWalker WALKER = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
+
+    /** Where a worker waits for a class. Pools share one, however many the class builds. */
+    private static final ClassValue<Workers.TaskQueue> WATCHERS = new ClassValue<>() {
+        @Override
+        protected Workers.TaskQueue computeValue(Class<?> type) {
+            return Environment.SHARED.workers().queue(new WorkContext("pooled-" + type.getName() + "-watcher"), 1);
+        }
+    };
+
+    private record Held(Workers.TaskQueue queue, Task task) {}
+
+    private final Scheduler scheduler;
+    private final List<Class<?>> classes = classesBeingInitialised();
+
+    @GuardedBy("this")
+    private final Queue<Held> held = new ArrayDeque<>(0);
+
+    /** Null once hooks go to the workers, as they do from the start for most pools. Written under the monitor. */
+    private volatile @Nullable Thread thread;
+
+    /** Looks at the calling thread's stack. */
+    public StaticInitialiser(Scheduler scheduler) {
+        this.scheduler = scheduler;
+        if (!classes.isEmpty()) {
+            thread = Thread.currentThread();
+            WATCHERS.get(classes.get(0)).submit(Task.of(this::awaitEnd));
+        }
+    }
+
+    private static List<Class<?>> classesBeingInitialised() {
+        return WALKER.walk(frames -> frames.filter(frame -> frame.getMethodName().equals("<clinit>"))
+                .<Class<?>>map(StackWalker.StackFrame::getDeclaringClass)
+                .toList());
+    }
+
+    private void awaitEnd() {
+        for (Class<?> type : classes) {
+            try {
+                Class.forName(type.getName(), true, type.getClassLoader());
+            } catch (ClassNotFoundException | LinkageError failed) {
+                // That is an end too.
+            }
+        }
+        end();
+    }
+
+    private synchronized void end() {
+        for (Held next = held.peek(); next != null; next = held.peek()) {
+            next.queue.submit(next.task);
+            held.remove();
+        }
+        thread = null;
+    }
+
+    /** Returns workers whose tasks are held back while the initialiser runs. */
+    public Workers before(Workers workers) {
+        return thread == null ? workers : (context, limit) -> new Holding(workers.queue(context, limit));
+    }
+
+    /**
+     * Called by any thread that is about to wait for the pool. Returns whether it has run a hook, and should look again
+     * instead.
+     */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean help(long deadline) {
+        Thread initialising = thread;
+        if (initialising == null) {
+            return false;
+        }
+        if (initialising != Thread.currentThread() || Collections.disjoint(classes, classesBeingInitialised())) {
+            // Either it is over, or it has passed the pool to a thread that it may be waiting for.
+            end();
+            return false;
+        }
+        Held next;
+        synchronized (this) {
+            next = initialising.isInterrupted() ? null : held.poll();
+        }
+        if (next != null) {
+            run(next, deadline);
+        }
+        return next != null;
+    }
+
+    private void run(Held next, long deadline) {
+        Scheduler.Alarm timeout = scheduler.alarm(next.task::stop);
+        try {
+            timeout.ringBy(deadline);
+            next.task.run();
+        } catch (VirtualMachineError cutShort) {
+            next.queue.submit(next.task);
+            throw cutShort;
+        } finally {
+            timeout.cancel();
+        }
+    }
+
+    private final class Holding implements Workers.TaskQueue {
+        private final Workers.TaskQueue queue;
+
+        Holding(Workers.TaskQueue queue) {
+            this.queue = queue;
+        }
+
+        @Override
+        public void submit(Task task) {
+            if (thread == null || !hold(task)) {
+                queue.submit(task);
+            }
+        }
+
+        private boolean hold(Task task) {
+            synchronized (StaticInitialiser.this) {
+                Held entry = new Held(queue, task);
+                if (thread != null && !held.contains(entry)) {
+                    held.add(entry);
+                }
+                LockSupport.unpark(thread);
+                return thread != null;
+            }
+        }
+
+        @Override
+        public void writeOff(Task task) {
+            queue.writeOff(task);
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package dev.pooled.survival;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import dev.pooled.engine.exec.Clock;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Queue;
+import dev.pooled.engine.exec.Scheduler;
+import java.util.Set;
+import dev.pooled.engine.exec.Task;
+import dev.pooled.engine.exec.Time;
+import dev.pooled.engine.exec.WorkContext;
+import dev.pooled.engine.exec.Workers;
+
+/** Time, a timer and workers that all run on the test's thread, so that a run is the same every time. */
+final class OneThread implements Clock, Scheduler, Workers, Workers.TaskQueue {
+    private final Queue<Task> tasks = new ArrayDeque<>();
+    private final Set<Task> submitted = new HashSet<>();
+    private final List<ManualAlarm> alarms = new ArrayList<>();
+    private final Runnable whileParked;
+    private long now;
+
+    OneThread(Runnable whileParked) {
+        this.whileParked = whileParked;
+    }
+
+    /** Runs an operation as one thread would, on whose stack or heap an error may last. Returns whether it ended well. */
+    static boolean attempt(Runnable operation) {
+        try {
+            operation.run();
+            return true;
+        } catch (OutOfMemoryError injected) {
+            return false;
+        } finally {
+            Faults.recover();
+        }
+    }
+
+    /** Like real workers, it runs a task again that was cut short. */
+    void runWorkers() {
+        for (Task task = tasks.poll(); task != null; task = tasks.poll()) {
+            while (!attempt(task)) {
+                // The error has passed.
+            }
+        }
+    }
+
+    void advance(long nanos) {
+        now += nanos;
+        for (ManualAlarm alarm : alarms) {
+            while (alarm.due <= now) {
+                alarm.cancel();
+                if (!attempt(alarm.action)) {
+                    alarm.ringBy(now);
+                }
+            }
+        }
+    }
+
+    @Override
+    public long nanoTime() {
+        return now;
+    }
+
+    @Override
+    public void park(long nanos) {
+        whileParked.run();
+    }
+
+    @Override
+    public TaskQueue queue(WorkContext context, int limit) {
+        return this;
+    }
+
+    @Override
+    public void submit(Task task) {
+        if (submitted.add(task)) {
+            tasks.add(task);
+        }
+        // A real queue has more to do once it has the task.
+        Faults.step();
+    }
+
+    @Override
+    public void writeOff(Task task) {}
+
+    @Override
+    public Alarm alarm(Runnable action) {
+        ManualAlarm alarm = new ManualAlarm(action);
+        alarms.add(alarm);
+        return alarm;
+    }
+
+    @Override
+    public Alarm weakAlarm(Runnable action) {
+        return alarm(action);
+    }
+
+    @Override
+    public boolean isRunning() {
+        return true;
+    }
+
+    private static final class ManualAlarm implements Alarm {
+        final Runnable action;
+        long due = Time.NEVER;
+
+        ManualAlarm(Runnable action) {
+            this.action = action;
+        }
+
+        @Override
+        public void ringBy(long time) {
+            due = Math.min(due, time);
+        }
+
+        @Override
+        public void cancel() {
+            due = Time.NEVER;
+        }
+    }
+}

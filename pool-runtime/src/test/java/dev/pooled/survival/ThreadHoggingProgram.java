@@ -1,0 +1,68 @@
+package dev.pooled.survival;
+
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.FutureTask;
+import dev.pooled.Lease;
+import dev.pooled.Pool;
+import java.util.concurrent.Semaphore;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Uses up the threads that the system allows, for a second, while a pool is built, leased from or closed. */
+final class ThreadHoggingProgram {
+    private ThreadHoggingProgram() {}
+
+    public static void main(String[] args) throws Exception {
+        Aftermath aftermath = new Aftermath();
+        AtomicReference<Pool<Object>> pool = new AtomicReference<>();
+        duringShortage(() -> pool.set(aftermath.builder().min(1).build()));
+        Lease<Object> first = pool.get().lease();
+        duringShortage(() -> pool.get().lease().release());
+        first.release();
+        aftermath.verify(pool.get());
+
+        Pool<Object> toClose = aftermath.builder().min(2).build();
+        duringShortage(toClose::close);
+        Aftermath.require(toClose.stats().totalDestroyed() == 2);
+        System.out.println("survived");
+    }
+
+    private static void duringShortage(Runnable action) throws Exception {
+        // Threads that the pool has from before would hide the shortage.
+        for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            if (isNew(thread)) {
+                thread.join();
+            }
+        }
+        Semaphore begin = new Semaphore(0);
+        Semaphore end = new Semaphore(0);
+        FutureTask<Boolean> outcome = new FutureTask<>(action, true);
+        Aftermath.daemon(() -> {
+            begin.acquireUninterruptibly();
+            outcome.run();
+        });
+        int hogs = 0;
+        try {
+            for (; ; hogs++) {
+                Aftermath.require(hogs < 1_000);
+                Aftermath.daemon(end::acquireUninterruptibly);
+            }
+        } catch (OutOfMemoryError noThread) {
+            begin.release();
+        }
+        try {
+            outcome.get(1, TimeUnit.SECONDS);
+            throw new AssertionError("It needed no thread");
+        } catch (TimeoutException expected) {
+            end.release(hogs);
+        }
+        outcome.get(1, TimeUnit.MINUTES);
+    }
+
+    private static final Set<Thread> AT_START = Set.copyOf(Thread.getAllStackTraces().keySet());
+
+    private static boolean isNew(Thread thread) {
+        return !AT_START.contains(thread);
+    }
+}
