@@ -1,23 +1,5 @@
 package dev.pooled;
 
-import java.util.ArrayDeque;
-import java.nio.file.Files;
-import dev.pooled.engine.core.Group;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.pooled.engine.PoolEngine;
-import java.util.Queue;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
@@ -25,6 +7,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -32,7 +15,23 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaField;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.pooled.engine.PoolEngine;
+import dev.pooled.engine.core.Group;
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.module.ModuleDescriptor;
+import java.nio.file.Files;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The shape that {@code docs/architecture.md} describes. */
 class ArchitectureTest {
@@ -92,10 +91,12 @@ class ArchitectureTest {
         Map<JavaClass, Set<JavaClass>> reach = new HashMap<>();
         MAIN.stream().filter(JavaClass::isTopLevelClass).forEach(type -> reach.put(type, reachableFrom(type)));
 
-        assertThat(reach).hasSizeGreaterThan(50).allSatisfy((type, reached) -> assertThat(reached)
-                .filteredOn(other -> reach.get(other).contains(type))
-                .as("the cycle of %s", type)
-                .hasSizeLessThanOrEqualTo(8));
+        assertThat(reach)
+                .hasSizeGreaterThan(50)
+                .allSatisfy((type, reached) -> assertThat(reached)
+                        .filteredOn(other -> reach.get(other).contains(type))
+                        .as("the cycle of %s", type)
+                        .hasSizeLessThanOrEqualTo(8));
     }
 
     private static Set<JavaClass> reachableFrom(JavaClass start) {
@@ -150,10 +151,11 @@ class ArchitectureTest {
 
         String log = ChildJvm.run(BuildsAPool.class, "-Xlog:class+init");
 
-        assertThat(withInitialiser).isNotEmpty().allSatisfy(name -> assertThat(
-                        log.contains("Initializing '" + name.replace('.', '/') + "'"))
-                .as(name)
-                .isTrue());
+        assertThat(withInitialiser)
+                .isNotEmpty()
+                .allSatisfy(name -> assertThat(log.contains("Initializing '" + name.replace('.', '/') + "'"))
+                        .as(name)
+                        .isTrue());
     }
 
     static final class BuildsAPool {
@@ -166,7 +168,8 @@ class ArchitectureTest {
 
     @Test
     void theModuleExportsOnlyTheApiAndTheBaseOfGeneratedCode() throws IOException {
-        try (InputStream descriptor = Files.newInputStream(ChildJvm.codeOf(Pool.class).resolve("module-info.class"))) {
+        try (InputStream descriptor =
+                Files.newInputStream(ChildJvm.codeOf(Pool.class).resolve("module-info.class"))) {
             assertThat(ModuleDescriptor.read(descriptor).exports())
                     .filteredOn(export -> !export.isQualified())
                     .extracting(ModuleDescriptor.Exports::source)

@@ -109,8 +109,6 @@ class CancellationTest extends PoolFixture {
         assertThat(pool.stats().available()).isOne();
     }
 
-    
-
     @ParameterizedTest
     @EnumSource
     void endingCallAsyncWhileItWaitsMeansTheWorkNeverRuns(Ending ending) {

@@ -1,17 +1,18 @@
 package dev.pooled;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.lang.ref.WeakReference;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.time.Duration.ofSeconds;
+import static dev.pooled.Eventually.resultOf;
 import static dev.pooled.Eventually.until;
 import static dev.pooled.Eventually.untilCollected;
-import static dev.pooled.Eventually.resultOf;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What becomes of a lease from a future that nobody can release any more. */
 class DroppedLeaseTest extends PoolFixture {
@@ -80,7 +81,8 @@ class DroppedLeaseTest extends PoolFixture {
 
     @Test
     void ifItWasUsedItIsReportedOnceAndNeverTakenBack() {
-        Pool<Object> leaking = Pool.builder(Object::new).environment(environment).min(1).max(1).build();
+        Pool<Object> leaking =
+                Pool.builder(Object::new).environment(environment).min(1).max(1).build();
         untilCollected("the lease", List.of(useAndDrop(leaking)));
 
         until("the report", () -> leaking.stats().suspectedLeaks() == 1);

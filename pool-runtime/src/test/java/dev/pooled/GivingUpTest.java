@@ -1,23 +1,23 @@
 package dev.pooled;
 
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeoutException;
+import static dev.pooled.Eventually.resultOf;
+import static dev.pooled.Eventually.until;
+import static java.util.concurrent.TimeUnit.HOURS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import static dev.pooled.Eventually.until;
-import static dev.pooled.Eventually.resultOf;
 
-import static java.util.concurrent.TimeUnit.HOURS;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** A request from {@code leaseAsync} lasts exactly as long as somebody wants its lease. */
 @SuppressWarnings("FutureReturnValueIgnored") // Dropping futures is what is being tested.
@@ -40,21 +40,47 @@ class GivingUpTest extends PoolFixture {
         return Stream.of(
                 way("get times out", request -> request.get(1, MILLISECONDS)),
                 way("get is interrupted", request -> interrupted(request).get()),
-                way("a timed get is interrupted", request -> interrupted(request).get(1, HOURS)),
-                way("get on a derived stage times out", request -> request.thenApply(Lease::get).get(1, MILLISECONDS)),
-                way("get times out beside orTimeout", request -> request.orTimeout(1, HOURS).get(1, MILLISECONDS)),
-                way("the stage is cancelled", request -> request.thenAccept(Lease::release).cancel(false)),
-                way("the stage is completed", request -> request.thenAccept(Lease::release).complete(null)),
+                way(
+                        "a timed get is interrupted",
+                        request -> interrupted(request).get(1, HOURS)),
+                way(
+                        "get on a derived stage times out",
+                        request -> request.thenApply(Lease::get).get(1, MILLISECONDS)),
+                way(
+                        "get times out beside orTimeout",
+                        request -> request.orTimeout(1, HOURS).get(1, MILLISECONDS)),
+                way(
+                        "the stage is cancelled",
+                        request -> request.thenAccept(Lease::release).cancel(false)),
+                way(
+                        "the stage is completed",
+                        request -> request.thenAccept(Lease::release).complete(null)),
                 way("a copy is cancelled", request -> request.copy().cancel(false)),
-                way("the stage times out", request -> request.thenAccept(Lease::release).orTimeout(1, MILLISECONDS).get()),
-                way("the stage gets a default", request -> request.thenApply(Lease::get).completeOnTimeout(null, 1, MILLISECONDS).get()),
-                way("the end of a chain is cancelled", request -> request.orTimeout(1, HOURS).thenApply(Lease::get).thenApplyAsync(CountedItem::use).cancel(false)),
+                way(
+                        "the stage times out",
+                        request -> request.thenAccept(Lease::release)
+                                .orTimeout(1, MILLISECONDS)
+                                .get()),
+                way(
+                        "the stage gets a default",
+                        request -> request.thenApply(Lease::get)
+                                .completeOnTimeout(null, 1, MILLISECONDS)
+                                .get()),
+                way(
+                        "the end of a chain is cancelled",
+                        request -> request.orTimeout(1, HOURS)
+                                .thenApply(Lease::get)
+                                .thenApplyAsync(CountedItem::use)
+                                .cancel(false)),
                 way("the middle of a chain is cancelled", request -> {
                     var middle = request.thenApply(Lease::get);
                     middle.thenApply(CountedItem::use);
                     middle.cancel(false);
                 }),
-                way("both stages are cancelled", request -> List.of(request.thenApply(Lease::get), request.thenAccept(Lease::release)).forEach(stage -> stage.cancel(false))));
+                way(
+                        "both stages are cancelled",
+                        request -> List.of(request.thenApply(Lease::get), request.thenAccept(Lease::release))
+                                .forEach(stage -> stage.cancel(false))));
     }
 
     private static Arguments way(String name, Use use) {
@@ -92,9 +118,13 @@ class GivingUpTest extends PoolFixture {
     static Stream<Arguments> waysToWant() {
         return Stream.of(
                 way("a stage", request -> request.thenRun(() -> {})),
-                way("a stage with a timeout", request -> request.thenRun(() -> {}).orTimeout(1, HOURS)),
+                way(
+                        "a stage with a timeout",
+                        request -> request.thenRun(() -> {}).orTimeout(1, HOURS)),
                 way("allOf", CompletableFuture::allOf),
-                way("another's thenCompose", request -> CompletableFuture.completedFuture(1).thenCompose(one -> request)),
+                way(
+                        "another's thenCompose",
+                        request -> CompletableFuture.completedFuture(1).thenCompose(one -> request)),
                 way("a minimal stage", CompletableFuture::minimalCompletionStage),
                 way("a very long chain", request -> {
                     CompletableFuture<?> last = request;

@@ -1,13 +1,14 @@
 package dev.pooled;
 
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
+import static dev.pooled.Eventually.failureOf;
+import static dev.pooled.Eventually.resultOf;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofHours;
-import static dev.pooled.Eventually.resultOf;
-import static dev.pooled.Eventually.failureOf;
+
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
 
 /** While the system has no thread to give, timeouts hold. When it has again, everything goes on. */
 class NoThreadsTest extends PoolFixture {
@@ -69,9 +70,12 @@ class NoThreadsTest extends PoolFixture {
     @Test
     void aBuildThatNeverGetsAThreadFailsAndSaysSo() {
         poolThreads.setExhausted(true);
-        PoolBuilder<CountedItem> builder = inRealTime().min(1).creationTimeout(ofMillis(30)).closeTimeout(Duration.ZERO);
+        PoolBuilder<CountedItem> builder =
+                inRealTime().min(1).creationTimeout(ofMillis(30)).closeTimeout(Duration.ZERO);
 
-        assertThatThrownBy(builder::build).isInstanceOf(ItemCreationException.class).hasMessageContaining("no thread");
+        assertThatThrownBy(builder::build)
+                .isInstanceOf(ItemCreationException.class)
+                .hasMessageContaining("no thread");
 
         poolThreads.setExhausted(false);
     }

@@ -1,30 +1,30 @@
 package dev.pooled;
 
+import static dev.pooled.Eventually.resultOf;
+import static dev.pooled.Eventually.until;
+import static dev.pooled.Eventually.untilCollected;
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pooled.engine.exec.Workers;
+import java.lang.ref.WeakReference;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.security.AccessController;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.params.provider.EnumSource;
 import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
 import javax.security.auth.Subject;
 import org.junit.jupiter.api.Test;
-import java.net.URL;
-import java.net.URLClassLoader;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import java.lang.ref.WeakReference;
-import dev.pooled.engine.exec.Workers;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.time.Duration.ofSeconds;
-import static java.time.Duration.ofDays;
-import static dev.pooled.Eventually.until;
-import static dev.pooled.Eventually.untilCollected;
-import static dev.pooled.Eventually.resultOf;
-
-import java.lang.reflect.Method;
 
 /** All pools share a timer and workers, and neither the pools nor their callers notice. */
 class SharedThreadsTest extends PoolFixture {
@@ -37,15 +37,22 @@ class SharedThreadsTest extends PoolFixture {
     void twoThousandTimedPoolsStartOnFewThreadsRestOnOneAndAreCollectedUnclosed(boolean failFast) {
         List<Pool<Object>> pools = new ArrayList<>();
         for (int i = 0; i < 2_000; i++) {
-            pools.add(another().min(1).maxLifetime(ofDays(1_000)).failFast(failFast).build());
+            pools.add(another()
+                    .min(1)
+                    .maxLifetime(ofDays(1_000))
+                    .failFast(failFast)
+                    .build());
         }
-        until("every pool to fill", () -> pools.stream().allMatch(each -> each.stats().available() == 1));
+        until(
+                "every pool to fill",
+                () -> pools.stream().allMatch(each -> each.stats().available() == 1));
         assertThat(poolThreads.started()).isLessThan(100);
         poolThreads.awaitAtMost(1);
         assertThat(poolThreads.alive()).as("the timer").hasSize(1);
 
-        List<WeakReference<Object>> items =
-                pools.stream().map(each -> each.call(WeakReference<Object>::new)).toList();
+        List<WeakReference<Object>> items = pools.stream()
+                .map(each -> each.call(WeakReference<Object>::new))
+                .toList();
         pools.clear();
 
         untilCollected("the pools' items", items);
@@ -60,7 +67,12 @@ class SharedThreadsTest extends PoolFixture {
         ItemFactory<Object> failing = () -> {
             throw refused;
         };
-        var unused = Pool.builder(failing).environment(poolThreads.environment).min(1).failFast(false).creationTimeout(PoolOptions.NO_LIMIT).build();
+        var unused = Pool.builder(failing)
+                .environment(poolThreads.environment)
+                .min(1)
+                .failFast(false)
+                .creationTimeout(PoolOptions.NO_LIMIT)
+                .build();
         return new WeakReference<>(failing);
     }
 
@@ -95,7 +107,8 @@ class SharedThreadsTest extends PoolFixture {
         }
         hung.awaitArrivals(Workers.LIMIT);
 
-        try (Pool<Object> healthy = another().min(1).max(1).preparation(item -> true).build()) {
+        try (Pool<Object> healthy =
+                another().min(1).max(1).preparation(item -> true).build()) {
             healthy.lease().invalidate();
             resultOf(healthy.leaseAsync()).release();
         }

@@ -1,16 +1,17 @@
 package dev.pooled;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
+import static dev.pooled.Eventually.until;
+import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import static java.time.Duration.ofMillis;
-import static dev.pooled.Eventually.until;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** A pool in a static field, whose factory is code of the class that is being initialised. */
 @Timeout(value = 2, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -26,7 +27,8 @@ class StaticInitialiserTest {
                 .max(3)
                 .build();
         static final String BLOCKING = POOL.call(item -> item.toString());
-        static final String ASYNC = POOL.callAsync(item -> CompletableFuture.completedFuture(item.toString())).join();
+        static final String ASYNC = POOL.callAsync(item -> CompletableFuture.completedFuture(item.toString()))
+                .join();
 
         static {
             POOL.lease().invalidate();
@@ -52,7 +54,11 @@ class StaticInitialiserTest {
         static final String TEXT = LEASED.call(item -> item.toString());
 
         static Pool<StringBuilder> filling() {
-            return Pool.builder(() -> new StringBuilder("made")).min(1).max(1).failFast(false).build();
+            return Pool.builder(() -> new StringBuilder("made"))
+                    .min(1)
+                    .max(1)
+                    .failFast(false)
+                    .build();
         }
     }
 
@@ -73,7 +79,8 @@ class StaticInitialiserTest {
 
     static final class Configured {
         static final String ADDRESS = System.getProperty("java.version");
-        static final Pool<Object> POOL = Pool.builder(new ReadingFactory()).min(1).build();
+        static final Pool<Object> POOL =
+                Pool.builder(new ReadingFactory()).min(1).build();
     }
 
     @Test
@@ -84,8 +91,10 @@ class StaticInitialiserTest {
     }
 
     static final class PassedOn {
-        static final Pool<Object> POOL = Pool.builder(Object::new).leaseTimeout(never()).build();
-        static final Lease<Object> LEASE = CompletableFuture.supplyAsync(POOL::lease).join();
+        static final Pool<Object> POOL =
+                Pool.builder(Object::new).leaseTimeout(never()).build();
+        static final Lease<Object> LEASE =
+                CompletableFuture.supplyAsync(POOL::lease).join();
     }
 
     @Test

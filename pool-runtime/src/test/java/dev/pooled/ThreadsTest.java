@@ -9,11 +9,9 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.File;
 import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -138,8 +136,6 @@ class ThreadsTest extends PoolFixture {
             thread.setContextClassLoader(original);
         }
     }
-
-    
 
     /** Leaves {@code main} with upkeep running, a waiter queued and a creation that never ends. */
     public static final class Forgetful {

@@ -1,7 +1,5 @@
 package dev.pooled;
 
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static dev.pooled.Action.throwing;
 import static dev.pooled.Eventually.failureOf;
 import static dev.pooled.Eventually.resultOf;
@@ -21,6 +19,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code run}, {@code call} and {@code callAsync}: failed work retires the item, and its exception passes through. */
 class WorkTest extends PoolFixture {

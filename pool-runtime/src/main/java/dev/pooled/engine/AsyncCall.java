@@ -1,16 +1,15 @@
 package dev.pooled.engine;
 
-import java.util.concurrent.CompletionException;
-
-import java.util.function.BiFunction;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import java.util.function.Function;
 import dev.pooled.internal.Handles;
 import java.lang.invoke.MethodHandles;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.lang.invoke.VarHandle;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One {@code callAsync}: it runs the work when the lease arrives, and holds the item until the work's stage ends.

@@ -1,10 +1,10 @@
 package dev.pooled.engine;
 
+import dev.pooled.PoolException;
+import dev.pooled.engine.core.Grant;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
-import dev.pooled.engine.core.Grant;
 import org.jspecify.annotations.Nullable;
-import dev.pooled.PoolException;
 
 /** The wait behind {@code callAsync}. */
 final class CallWaiter<T, R extends @Nullable Object> extends FutureWaiter<T> {

@@ -1,17 +1,17 @@
 package dev.pooled.engine;
 
-import dev.pooled.engine.slot.Damage;
-import dev.pooled.engine.event.Events;
+import dev.pooled.PoolException;
 import dev.pooled.engine.core.Grant;
 import dev.pooled.engine.core.Group;
+import dev.pooled.engine.core.Refusal;
+import dev.pooled.engine.core.Waiter;
+import dev.pooled.engine.event.Events;
+import dev.pooled.engine.slot.Damage;
 import dev.pooled.internal.Handles;
 import java.lang.invoke.MethodHandles;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.pooled.PoolException;
-import dev.pooled.engine.core.Refusal;
 import java.lang.invoke.VarHandle;
-import dev.pooled.engine.core.Waiter;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A caller who waits without a thread. Running it gives them their outcome, and running it again is harmless.

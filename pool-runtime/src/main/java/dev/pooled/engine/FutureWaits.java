@@ -1,19 +1,19 @@
 package dev.pooled.engine;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import dev.pooled.engine.slot.Damage;
-import java.util.function.Function;
 import dev.pooled.engine.core.Grant;
 import dev.pooled.engine.core.Group;
-import org.jspecify.annotations.Nullable;
 import dev.pooled.engine.core.Place;
 import dev.pooled.engine.core.Refusals;
 import dev.pooled.engine.core.Rules;
-import dev.pooled.engine.exec.Scheduler;
 import dev.pooled.engine.core.Setup;
+import dev.pooled.engine.exec.Scheduler;
 import dev.pooled.engine.exec.StaticInitialiser;
 import dev.pooled.engine.exec.Time;
+import dev.pooled.engine.slot.Damage;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The wait of a future that found no idle item. In both methods, {@code unready} is as in {@link BlockingWaits#await}. */
 final class FutureWaits<T> {
@@ -25,7 +25,11 @@ final class FutureWaits<T> {
     private final FutureWaiter.Tools<T> tools;
 
     FutureWaits(
-            Setup<T> setup, Group<T> group, Releaser<T> releaser, Deliveries deliveries, StaticInitialiser initialiser) {
+            Setup<T> setup,
+            Group<T> group,
+            Releaser<T> releaser,
+            Deliveries deliveries,
+            StaticInitialiser initialiser) {
         this.rules = setup.rules();
         this.time = setup.environment().time();
         this.scheduler = setup.environment().scheduler();
@@ -34,7 +38,8 @@ final class FutureWaits<T> {
         this.tools = new FutureWaiter.Tools<>(group, releaser, deliveries, setup.events(), setup.damage());
     }
 
-    <R> CompletableFuture<R> lease(long timeout, Function<? super TrackedLease<T>, R> wrap, @Nullable Place<T> unready) {
+    <R> CompletableFuture<R> lease(
+            long timeout, Function<? super TrackedLease<T>, R> wrap, @Nullable Place<T> unready) {
         long now = time.now();
         LeaseWaiter<T, R> waiter = new LeaseWaiter<>(now, Time.after(now, timeout), rules.traceCaller(), tools, wrap);
         enqueue(waiter, unready);

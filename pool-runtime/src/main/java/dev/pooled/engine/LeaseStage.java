@@ -1,10 +1,13 @@
 package dev.pooled.engine;
 
+import dev.pooled.internal.Handles;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The future of a queued lease, or a stage derived from it. Together they form a tree, and the request is given up once
@@ -20,18 +23,19 @@ final class LeaseStage<R extends @Nullable Object> extends WatchedFuture<R> {
         void giveUp();
     }
 
+    private static final VarHandle NEWEST_CHILD = Handles.of(MethodHandles.lookup(), "newestChild", LeaseStage.class);
+
     /** Dropped when the root is done, so that a future that the user keeps does not keep the pool. Races are harmless. */
     private @Nullable Request request;
 
-    // Written under the root's monitor.
     private volatile @Nullable LeaseStage<?> newestChild;
     private @Nullable LeaseStage<?> olderSibling;
 
     /** Set just before somebody ends this stage. */
     private volatile boolean unwanted;
 
-    /** Whether the JDK derived this stage, to stop the timer of an {@code orTimeout}. */
-    private volatile boolean isTimer;
+    /** How many of its children the JDK derived, to stop the timer of an {@code orTimeout}. Too few is harmless. */
+    private volatile byte timers;
 
     /** Set when a thread has waited for this stage and left without its result. */
     private volatile boolean waitedInVain;
@@ -55,10 +59,9 @@ final class LeaseStage<R extends @Nullable Object> extends WatchedFuture<R> {
             return new CompletableFuture<>();
         }
         LeaseStage<U> child = new LeaseStage<>(pending, generationsLeft - 1);
-        synchronized (pending.root()) {
+        do {
             child.olderSibling = newestChild;
-            newestChild = child;
-        }
+        } while (!NEWEST_CHILD.compareAndSet(this, child.olderSibling, child));
         return child;
     }
 
@@ -73,25 +76,25 @@ final class LeaseStage<R extends @Nullable Object> extends WatchedFuture<R> {
         for (LeaseStage<?> child = newestChild; child != null; child = child.olderSibling) {
             child.forgetRequest();
         }
-        newestChild = null;
+        NEWEST_CHILD.set(this, (LeaseStage<?>) null);
     }
 
     /** Whether anybody would miss this stage's result. */
     boolean isWanted() {
-        if (unwanted || isTimer || isDone()) {
+        if (unwanted || isDone()) {
             return false;
         }
+        int ownChildren = timers;
         int children = 0;
-        boolean leaf = true;
+        int wanted = 0;
         for (LeaseStage<?> child = newestChild; child != null; child = child.olderSibling) {
-            if (child.isWanted()) {
+            children++;
+            if (child.isWanted() && ++wanted > ownChildren) {
                 return true;
             }
-            children++;
-            leaf &= child.isTimer;
         }
         // Other dependents are threads that block on it, and stages that were given it as an argument.
-        return (leaf && !waitedInVain) || getNumberOfDependents() > children;
+        return (children == ownChildren && !waitedInVain) || getNumberOfDependents() > children;
     }
 
     @Override
@@ -163,17 +166,11 @@ final class LeaseStage<R extends @Nullable Object> extends WatchedFuture<R> {
         return withTimer(() -> super.completeOnTimeout(value, timeout, unit));
     }
 
-    
-    private CompletableFuture<R> withTimer(Runnable setTimer) {
-        Request pending = pending();
-        synchronized (pending == null ? this : pending.root()) {
-            LeaseStage<?> before = newestChild;
-            setTimer.run();
-            LeaseStage<?> after = newestChild;
-            if (after != null && after != before) {
-                after.isTimer = true;
-                
-            }
+    private synchronized CompletableFuture<R> withTimer(Runnable setTimer) {
+        LeaseStage<?> before = newestChild;
+        setTimer.run();
+        if (newestChild != before && timers < Byte.MAX_VALUE) {
+            timers++;
         }
         return this;
     }

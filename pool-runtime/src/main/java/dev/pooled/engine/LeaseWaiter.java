@@ -1,9 +1,9 @@
 package dev.pooled.engine;
 
-import java.util.function.Function;
-import dev.pooled.engine.core.Grant;
-import org.jspecify.annotations.Nullable;
 import dev.pooled.PoolException;
+import dev.pooled.engine.core.Grant;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The wait behind {@code leaseAsync} and {@code clientAsync}. */
 final class LeaseWaiter<T, R> extends FutureWaiter<T> implements LeaseStage.Request {

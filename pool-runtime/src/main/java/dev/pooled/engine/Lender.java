@@ -1,7 +1,5 @@
 package dev.pooled.engine;
 
-import java.util.concurrent.CompletionStage;
-
 import dev.pooled.Lease;
 import dev.pooled.PoolException;
 import dev.pooled.engine.core.Place;
@@ -18,6 +16,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -130,7 +129,8 @@ final class Lender<T> {
         long turn = place.word;
         try {
             return Slot.isLeased(turn)
-                    ? CompletableFuture.completedFuture(wrap.apply(new TrackedLease<>(releaser, place, turn, place.item).track()))
+                    ? CompletableFuture.completedFuture(
+                            wrap.apply(new TrackedLease<>(releaser, place, turn, place.item).track()))
                     : futureWaits.lease(timeout, wrap, place);
         } catch (Throwable cutShort) {
             place.dropped = turn > place.dropped ? turn : place.dropped;
@@ -139,7 +139,8 @@ final class Lender<T> {
         }
     }
 
-    <R extends @Nullable Object> CompletableFuture<R> callAsync(Function<? super T, ? extends CompletionStage<R>> work) {
+    <R extends @Nullable Object> CompletableFuture<R> callAsync(
+            Function<? super T, ? extends CompletionStage<R>> work) {
         Place<T> place = takeIdle();
         if (place == null) {
             return futureWaits.call(work, null);

@@ -1,10 +1,9 @@
 package dev.pooled.engine;
 
-import dev.pooled.engine.exec.StaticInitialiser;
-
 import dev.pooled.engine.core.Group;
 import dev.pooled.engine.exec.Environment;
 import dev.pooled.engine.exec.Scheduler;
+import dev.pooled.engine.exec.StaticInitialiser;
 import dev.pooled.engine.exec.ThreadStarter;
 import dev.pooled.engine.exec.Time;
 import java.util.concurrent.locks.LockSupport;

@@ -1,9 +1,5 @@
 package dev.pooled.engine;
 
-import dev.pooled.engine.core.LeaseTracker;
-
-import dev.pooled.engine.exec.StaticInitialiser;
-
 import dev.pooled.ItemConsumer;
 import dev.pooled.ItemFunction;
 import dev.pooled.Lease;
@@ -12,6 +8,7 @@ import dev.pooled.PoolListener;
 import dev.pooled.PoolOptions;
 import dev.pooled.PoolStats;
 import dev.pooled.engine.core.Group;
+import dev.pooled.engine.core.LeaseTracker;
 import dev.pooled.engine.core.Place;
 import dev.pooled.engine.core.Refusals;
 import dev.pooled.engine.core.Rules;
@@ -21,6 +18,7 @@ import dev.pooled.engine.event.Events;
 import dev.pooled.engine.event.Listeners;
 import dev.pooled.engine.event.PoolLog;
 import dev.pooled.engine.exec.Environment;
+import dev.pooled.engine.exec.StaticInitialiser;
 import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.exec.WorkContext;
 import dev.pooled.engine.exec.Workers;
@@ -80,18 +78,29 @@ public final class PoolEngine<T> implements Pool<T> {
         listeners = new Listeners(id, log, anyone -> gate.setExtraSteps(anyone || extraSteps));
         Events events = new Events(id, environment.time(), listeners, log);
         Setup<T> setup = new Setup<>(
-                rules, environment, gate, idle, new Damage(),
-                new LeaseTracker.Register(), events, new Refusals(id, options.maxWaiters()), notices);
+                rules,
+                environment,
+                gate,
+                idle,
+                new Damage(),
+                new LeaseTracker.Register(),
+                events,
+                new Refusals(id, options.maxWaiters()),
+                notices);
 
         CheckSpeed checkSpeed = new CheckSpeed();
         StaticInitialiser initialiser = new StaticInitialiser(environment.scheduler());
         Workers hookWorkers = initialiser.before(environment.workers());
         group = new Group<>(
-                setup, options.min(), options.max(), core -> new WorkerJobs<>(setup, core, hooks, hookWorkers, context, checkSpeed));
+                setup,
+                options.min(),
+                options.max(),
+                core -> new WorkerJobs<>(setup, core, hooks, hookWorkers, context, checkSpeed));
         Parking parking = new Parking(environment, group, initialiser);
         Deliveries deliveries = new Deliveries(blueprint.asyncExecutor(), grants, notices, events);
         LeaseCheck<T> check = new LeaseCheck<>(setup, hooks, group);
-        releaser = new Releaser<>(id, setup, hooks.factory(), group, environment.workers().queue(context, Workers.LIMIT), deliveries);
+        releaser = new Releaser<>(
+                id, setup, hooks.factory(), group, environment.workers().queue(context, Workers.LIMIT), deliveries);
         lender = new Lender<>(
                 setup,
                 check,
@@ -119,6 +128,11 @@ public final class PoolEngine<T> implements Pool<T> {
         PoolEngine<T> pool = new PoolEngine<>(blueprint, idle);
         pool.lifecycle.start();
         return pool;
+    }
+
+    /** For tests that play the part of a waiter. */
+    Group<T> group() {
+        return group;
     }
 
     @Override

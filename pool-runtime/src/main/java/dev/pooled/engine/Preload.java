@@ -1,7 +1,5 @@
 package dev.pooled.engine;
 
-import java.util.TreeMap;
-
 import dev.pooled.DestroyReason;
 import dev.pooled.engine.core.Group;
 import dev.pooled.engine.core.Step;
@@ -9,6 +7,7 @@ import dev.pooled.engine.slot.Slot;
 import java.security.PrivilegedAction;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
@@ -26,6 +25,7 @@ final class Preload {
             Group.Joined.class,
             FutureWaiter.class,
             AsyncCall.class,
+            LeaseStage.class,
             CompletableFuture.class,
             LockSupport.class,
             ThreadLocalRandom.class,

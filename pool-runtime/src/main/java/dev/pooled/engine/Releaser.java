@@ -1,19 +1,17 @@
 package dev.pooled.engine;
 
-import dev.pooled.engine.core.LeaseTracker;
-
-import dev.pooled.engine.exec.Task;
-import dev.pooled.engine.exec.Workers;
-
 import dev.pooled.DestroyReason;
 import dev.pooled.ItemFactory;
 import dev.pooled.engine.core.Group;
+import dev.pooled.engine.core.LeaseTracker;
 import dev.pooled.engine.core.Place;
 import dev.pooled.engine.core.Rules;
 import dev.pooled.engine.core.Setup;
 import dev.pooled.engine.core.ThreadWaiter;
 import dev.pooled.engine.event.Events;
+import dev.pooled.engine.exec.Task;
 import dev.pooled.engine.exec.Time;
+import dev.pooled.engine.exec.Workers;
 import dev.pooled.engine.slot.Gate;
 import dev.pooled.engine.slot.IdleSlots;
 import dev.pooled.engine.slot.Slot;

@@ -1,11 +1,9 @@
 package dev.pooled.engine;
 
-import dev.pooled.engine.slot.Slot;
-
-import java.lang.ref.Reference;
-
 import dev.pooled.Lease;
 import dev.pooled.engine.core.Place;
+import dev.pooled.engine.slot.Slot;
+import java.lang.ref.Reference;
 
 /**
  * A place and the turn with which it was leased. It is immutable, so the compiler can do away with it.

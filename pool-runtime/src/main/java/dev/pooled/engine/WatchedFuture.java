@@ -1,8 +1,8 @@
 package dev.pooled.engine;
 
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 
 /** A future that hears first when anybody but the pool completes it, as {@code cancel} and {@code orTimeout} do. */
 abstract class WatchedFuture<R extends @Nullable Object> extends CompletableFuture<R> {

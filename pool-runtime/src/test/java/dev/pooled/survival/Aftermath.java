@@ -1,17 +1,17 @@
 package dev.pooled.survival;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.time.Duration;
 import dev.pooled.ItemCreationException;
 import dev.pooled.ItemFactory;
 import dev.pooled.ItemPreparationException;
 import dev.pooled.Lease;
 import dev.pooled.LeaseTimeoutException;
-import java.util.List;
 import dev.pooled.Pool;
 import dev.pooled.PoolBuilder;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** What the programs in this package demand of a pool once the JVM's trouble has passed. They have no test library. */
 final class Aftermath {

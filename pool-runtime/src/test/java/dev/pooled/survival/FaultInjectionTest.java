@@ -1,19 +1,18 @@
 package dev.pooled.survival;
 
-import java.util.concurrent.FutureTask;
-
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.reflect.Method;
+import java.util.concurrent.FutureTask;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** An error at each step of the engine in turn, once or for the rest of that thread's operation. */
 class FaultInjectionTest {
@@ -33,13 +32,16 @@ class FaultInjectionTest {
     }
 
     static Stream<Arguments> stories() {
-        return IntStream.range(0, SEEDS).mapToObj(i -> 11 * i).flatMap(seed -> Stream.of(Arguments.of(seed, false), Arguments.of(seed, true)));
+        return IntStream.range(0, SEEDS)
+                .mapToObj(i -> 11 * i)
+                .flatMap(seed -> Stream.of(Arguments.of(seed, false), Arguments.of(seed, true)));
     }
 
     @ParameterizedTest
     @MethodSource("stories")
     void thePoolKeepsItsCapacityAndItsTimeouts(int seed, boolean lasting) throws Exception {
-        Method atEveryStep = LOADER.loadClass(FaultyRun.class.getName()).getMethod("atEveryStep", int.class, boolean.class);
+        Method atEveryStep =
+                LOADER.loadClass(FaultyRun.class.getName()).getMethod("atEveryStep", int.class, boolean.class);
         // On a thread of its own, whose short stack makes the many builds and exceptions quick.
         FutureTask<Object> steps = new FutureTask<>(() -> atEveryStep.invoke(null, seed, lasting));
         new Thread(steps).start();

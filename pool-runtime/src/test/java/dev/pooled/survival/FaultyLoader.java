@@ -2,7 +2,6 @@ package dev.pooled.survival;
 
 import java.io.IOException;
 import java.io.InputStream;
-
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;

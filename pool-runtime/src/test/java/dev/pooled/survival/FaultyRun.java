@@ -1,40 +1,39 @@
 package dev.pooled.survival;
 
-import java.util.HashSet;
-import java.util.Set;
+import static dev.pooled.survival.OneThread.attempt;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import dev.pooled.engine.Blueprint;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.util.Deque;
-import dev.pooled.engine.exec.Environment;
-import dev.pooled.engine.hook.Hooks;
-import java.io.IOException;
 import dev.pooled.ItemFactory;
-import java.util.Iterator;
 import dev.pooled.Lease;
-import java.util.List;
-import java.util.Optional;
 import dev.pooled.Pool;
 import dev.pooled.PoolClosedException;
-import dev.pooled.engine.PoolEngine;
 import dev.pooled.PoolException;
 import dev.pooled.PoolListener;
 import dev.pooled.PoolOptions;
 import dev.pooled.PoolStats;
-import java.util.Random;
+import dev.pooled.engine.Blueprint;
+import dev.pooled.engine.PoolEngine;
 import dev.pooled.engine.SlotLease;
-import java.util.SplittableRandom;
-import java.util.stream.Stream;
+import dev.pooled.engine.exec.Environment;
 import dev.pooled.engine.exec.Time;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
-import static java.time.Duration.ofHours;
-
-import static dev.pooled.survival.OneThread.attempt;
+import dev.pooled.engine.hook.Hooks;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** A seeded story of one pool, which an error interrupts. Afterwards the pool must be as good as new. */
 public final class FaultyRun {
@@ -117,10 +116,11 @@ public final class FaultyRun {
                 case 0, 1, 2 -> hold(pool.lease(ofMillis(1_500)));
                 case 3 -> pool.tryLease().ifPresent(this::hold);
                 case 4 -> pool.run(item -> item.use("run"));
-                case 5 -> pool.run(item -> {
-                    item.broken = true;
-                    throw new PoolException("the work failed");
-                });
+                case 5 ->
+                    pool.run(item -> {
+                        item.broken = true;
+                        throw new PoolException("the work failed");
+                    });
                 case 6, 7, 8 -> requests.add(pool.leaseAsync());
                 case 9 -> requests.add(pool.callAsync(this::beginWork));
                 case 10 -> Optional.ofNullable(requests.peekLast()).ifPresent(this::cancel);

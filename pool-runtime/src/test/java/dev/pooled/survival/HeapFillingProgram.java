@@ -1,12 +1,12 @@
 package dev.pooled.survival;
 
-import java.util.ArrayList;
-import java.time.Duration;
 import dev.pooled.Lease;
-import java.util.List;
 import dev.pooled.Pool;
-import java.util.stream.Stream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** Fills the heap for a second, while one pool is idle but for a waiter, and others are busy. */
 final class HeapFillingProgram {
@@ -22,7 +22,8 @@ final class HeapFillingProgram {
                 aftermaths.get(1).builder().maxUses(5).build(),
                 aftermaths.get(2).builder().preparation(item -> true).build());
         Pool<Object> quiet = pools.get(0);
-        List<Lease<Object>> held = Stream.generate(quiet::lease).limit(Aftermath.MAX).toList();
+        List<Lease<Object>> held =
+                Stream.generate(quiet::lease).limit(Aftermath.MAX).toList();
         var waitingFuture = quiet.leaseAsync(Duration.ofMillis(900)).handle((lease, failure) -> failure);
         List<Thread> callers = new ArrayList<>();
         callers.add(Aftermath.daemon(() -> attempt(() -> quiet.lease(Duration.ofMillis(900)))));

@@ -1,17 +1,17 @@
 package dev.pooled.survival;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import dev.pooled.engine.exec.Clock;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Queue;
 import dev.pooled.engine.exec.Scheduler;
-import java.util.Set;
 import dev.pooled.engine.exec.Task;
 import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.exec.WorkContext;
 import dev.pooled.engine.exec.Workers;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
 
 /** Time, a timer and workers that all run on the test's thread, so that a run is the same every time. */
 final class OneThread implements Clock, Scheduler, Workers, Workers.TaskQueue {

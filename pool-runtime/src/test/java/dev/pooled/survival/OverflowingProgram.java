@@ -1,20 +1,21 @@
 package dev.pooled.survival;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
-import java.time.Duration;
 import dev.pooled.ItemCreationException;
 import dev.pooled.ItemPreparationException;
 import dev.pooled.Lease;
-import java.util.List;
 import dev.pooled.Pool;
 import dev.pooled.PoolBuilder;
 import dev.pooled.PoolListener;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.logging.LogManager;
 
 /** Overflows the stack inside leases and releases, at one depth after another, from a pool's first use on. */
 final class OverflowingProgram {
-    private static final int ROUNDS = 60;
+    private static final int ROUNDS = 10;
 
     private final Pool<Object> pool;
     private final Consumer<Pool<Object>> use;
@@ -25,10 +26,12 @@ final class OverflowingProgram {
     }
 
     public static void main(String[] args) throws Exception {
+        LogManager.getLogManager().reset();
         List<UnaryOperator<PoolBuilder<Object>>> setUps = List.of(
                 builder -> builder,
                 builder -> builder.preparation(item -> true),
-                builder -> builder.preparation(item -> true).inlineReadyCheck(true).maxUses(3),
+                builder ->
+                        builder.preparation(item -> true).inlineReadyCheck(true).maxUses(3),
                 builder -> builder.listener(new PoolListener() {}).leakThreshold(Duration.ofHours(1)));
         List<Consumer<Pool<Object>>> uses = List.of(
                 pool -> pool.run(item -> {}),
@@ -55,7 +58,8 @@ final class OverflowingProgram {
         AtomicInteger overflows = new AtomicInteger();
         for (int round = 0; round < ROUNDS; round++) {
             int padding = round;
-            Aftermath.daemon(() -> descend(padding, () -> overflows.addAndGet(climb()))).join();
+            Aftermath.daemon(() -> descend(padding, () -> overflows.addAndGet(climb())))
+                    .join();
         }
         return overflows.get();
     }

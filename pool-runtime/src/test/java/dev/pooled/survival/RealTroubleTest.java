@@ -1,28 +1,28 @@
 package dev.pooled.survival;
 
-import dev.pooled.ChildJvm;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.pooled.Pool;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.pooled.ChildJvm;
+import dev.pooled.Pool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The JVM's bad moments as they really happen, each in a JVM of its own. */
 class RealTroubleTest {
     @ParameterizedTest
     @ValueSource(strings = {"-Xmixed", "-Xint", "-XX:TieredStopAtLevel=1"})
     void stackOverflows(String mode) throws IOException {
-        assertThat(ChildJvm.run(OverflowingProgram.class, mode)).containsPattern("survived \\d{4,} overflows");
+        assertThat(ChildJvm.run(OverflowingProgram.class, mode, "-XX:MaxJavaStackTraceDepth=12"))
+                .containsPattern("survived \\d{4,} overflows");
     }
 
     @ParameterizedTest

@@ -1,13 +1,13 @@
 package dev.pooled.survival;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.FutureTask;
 import dev.pooled.Lease;
 import dev.pooled.Pool;
-import java.util.concurrent.Semaphore;
 import java.util.Set;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Uses up the threads that the system allows, for a second, while a pool is built, leased from or closed. */
 final class ThreadHoggingProgram {
@@ -60,7 +60,8 @@ final class ThreadHoggingProgram {
         outcome.get(1, TimeUnit.MINUTES);
     }
 
-    private static final Set<Thread> AT_START = Set.copyOf(Thread.getAllStackTraces().keySet());
+    private static final Set<Thread> AT_START =
+            Set.copyOf(Thread.getAllStackTraces().keySet());
 
     private static boolean isNew(Thread thread) {
         return !AT_START.contains(thread);

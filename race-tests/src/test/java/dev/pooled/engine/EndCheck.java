@@ -19,6 +19,7 @@ final class EndCheck {
     }
 
     void run() {
+        race.firstExpectation().run();
         // First, because any task of a worker would serve a forgotten waiter in passing.
         nobodyWaitsBesideAnIdleItem();
         race.background.runWorkers();

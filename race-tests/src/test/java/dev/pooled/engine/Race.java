@@ -4,7 +4,9 @@ import dev.pooled.Lease;
 import dev.pooled.Pool;
 import dev.pooled.PoolBuilder;
 import dev.pooled.PoolOptions;
+import dev.pooled.engine.core.Group;
 import dev.pooled.engine.core.Place;
+import dev.pooled.engine.core.ThreadWaiter;
 import dev.pooled.engine.exec.Clock;
 import dev.pooled.engine.exec.Environment;
 import dev.pooled.engine.exec.Time;
@@ -36,12 +38,14 @@ final class Race implements Clock {
     final PoolEngine<Item> pool;
     final ManualThreads background = new ManualThreads();
     final IdleSlots<Place<Item>> idle;
+    final Group<Item> group;
     final Item.Factory factory;
     final List<Lease<Item>> held = new ArrayList<>();
 
     private final long clockStep;
     private long now;
     private List<Runnable> threads = List.of();
+    private Runnable firstExpectation = () -> {};
     private Runnable expectation = () -> {};
 
     Race(int items, List<Trait> traits) {
@@ -62,6 +66,7 @@ final class Race implements Clock {
                 traits.contains(Trait.DELIVERS_INLINE) ? Runnable::run : null,
                 new Environment(new Time(this), background, background));
         pool = PoolEngine.start(blueprint, idle);
+        group = pool.group();
         pool.resize(items, items);
         background.runWorkers();
     }
@@ -99,6 +104,22 @@ final class Race implements Clock {
     /** Adds to what {@link EndCheck} demands of every race. It runs once the workers have nothing left to do. */
     void afterwards(Runnable assertions) {
         expectation = assertions;
+    }
+
+    /** Like {@link #afterwards}, but it runs as soon as the threads have ended. */
+    void beforeAnythingElse(Runnable assertions) {
+        firstExpectation = assertions;
+    }
+
+    Runnable firstExpectation() {
+        return firstExpectation;
+    }
+
+    /** Queues a blocked thread that never runs, so that a race can tell whether it was woken. */
+    ThreadWaiter<Item> queueAbsentThread() {
+        ThreadWaiter<Item> waiter = new ThreadWaiter<>(0, Time.NEVER, null, true);
+        group.join(waiter, null, null);
+        return waiter;
     }
 
     Runnable expectation() {

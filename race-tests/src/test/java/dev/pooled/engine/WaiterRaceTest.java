@@ -7,6 +7,7 @@ import static dev.pooled.engine.Race.Trait.WAITERS_AGE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pooled.Lease;
+import dev.pooled.engine.core.ThreadWaiter;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -58,6 +59,30 @@ class WaiterRaceTest {
             race.threads(waiter, waiter, () -> {
                 race.release(one);
                 race.release(other);
+            });
+        });
+    }
+
+    /**
+     * The first waiter is served, and a release that still sees it at the gate only wakes it. Unless the gate names the
+     * second waiter before the pool's last look for an item, that release serves nobody.
+     */
+    @Test
+    void aReleaseBetweenTwoGrantsIsNotLeftToTheWaiterWhoWasServed() {
+        check(2, race -> {
+            Lease<Item> one = race.take();
+            Lease<Item> other = race.take();
+            ThreadWaiter<Item> first = race.queueAbsentThread();
+            ThreadWaiter<Item> second = race.queueAbsentThread();
+            race.release(one);
+            race.threads(() -> race.group.settle(false), () -> race.release(other));
+            race.beforeAnythingElse(() -> {
+                assertThat(first.hasOutcome()).isTrue();
+                assertThat(second.hasOutcome() || second.isNudged())
+                        .as("the second is served or woken")
+                        .isTrue();
+                race.group.abandon(second);
+                race.group.abandon(first);
             });
         });
     }

@@ -82,13 +82,20 @@ public final class Group<T> {
         return locked(operation, false);
     }
 
-    private void run(Consumer<Partition<T>> operation, boolean mayUseExecutor) {
-        locked(
-                partition -> {
-                    operation.accept(partition);
-                    return partition;
-                },
-                mayUseExecutor);
+    /** An operation without a result. */
+    @FunctionalInterface
+    private interface Change<T> extends Function<Partition<T>, Partition<T>> {
+        void make(Partition<T> partition);
+
+        @Override
+        default Partition<T> apply(Partition<T> partition) {
+            make(partition);
+            return partition;
+        }
+    }
+
+    private void run(Change<T> change, boolean mayUseExecutor) {
+        locked(change, mayUseExecutor);
     }
 
     /** Does whatever is due. It is the timer's work, but any thread may do it. */

@@ -1,7 +1,6 @@
 package dev.pooled.engine.core;
 
 import java.lang.invoke.VarHandle;
-
 import java.lang.ref.WeakReference;
 
 /** Tells the pool that nobody can release a lease any more. */

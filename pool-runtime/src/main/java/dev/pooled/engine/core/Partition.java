@@ -80,7 +80,7 @@ final class Partition<T> {
         timers.watch(dispatcher.expire(now, () -> census.timeouts(now, "an item")), now);
         timers.watch(goals.expire(now, goal -> census.timeouts(now, goal.name).apply(goal.since)), now);
         settle();
-        
+
         if (waiters.size() > 0 || !goals.isEmpty()) {
             timers.watchForDamage(now);
         }

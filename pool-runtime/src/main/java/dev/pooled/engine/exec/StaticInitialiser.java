@@ -1,12 +1,12 @@
 package dev.pooled.engine.exec;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.ArrayDeque;
 import java.util.Collections;
-import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
-import java.util.Queue;
 
 /**
  * Lets a pool be used by the static initialiser that builds it.
@@ -47,9 +47,10 @@ public final class StaticInitialiser {
     }
 
     private static List<Class<?>> classesBeingInitialised() {
-        return WALKER.walk(frames -> frames.filter(frame -> frame.getMethodName().equals("<clinit>"))
-                .<Class<?>>map(StackWalker.StackFrame::getDeclaringClass)
-                .toList());
+        return WALKER.walk(
+                frames -> frames.filter(frame -> frame.getMethodName().equals("<clinit>"))
+                        .<Class<?>>map(StackWalker.StackFrame::getDeclaringClass)
+                        .toList());
     }
 
     private void awaitEnd() {

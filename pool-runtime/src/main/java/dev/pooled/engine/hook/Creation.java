@@ -4,7 +4,6 @@ import dev.pooled.engine.core.FactoryCall;
 import dev.pooled.engine.core.Outcome;
 import dev.pooled.engine.core.Step;
 import dev.pooled.engine.exec.Workers;
-import java.util.Objects;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 

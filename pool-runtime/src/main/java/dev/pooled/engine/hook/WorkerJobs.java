@@ -16,7 +16,12 @@ public final class WorkerJobs<T> implements Job.Source<T> {
     private final Workers.TaskQueue destructions;
 
     public WorkerJobs(
-            Setup<T> setup, Group<T> group, Hooks<T> hooks, Workers workers, WorkContext context, CheckSpeed checkSpeed) {
+            Setup<T> setup,
+            Group<T> group,
+            Hooks<T> hooks,
+            Workers workers,
+            WorkContext context,
+            CheckSpeed checkSpeed) {
         // The pool starts no more creations than maxConcurrentCreates allows.
         creations = workers.queue(context, Integer.MAX_VALUE);
         checks = workers.queue(context, Workers.LIMIT);

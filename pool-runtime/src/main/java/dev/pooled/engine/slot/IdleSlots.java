@@ -60,7 +60,7 @@ public final class IdleSlots<S extends Slot> {
 
     /** The slot that this thread used last, in whatever state. */
     public @Nullable S hinted() {
-        return at(hints[hintCell()]);
+        return at(StackMargin.read(hints, hintCell()));
     }
 
     private @Nullable S at(int index) {

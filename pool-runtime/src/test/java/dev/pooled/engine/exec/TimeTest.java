@@ -1,9 +1,10 @@
 package dev.pooled.engine.exec;
 
-import java.util.concurrent.atomic.AtomicLong;
-import dev.pooled.PoolOptions;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pooled.PoolOptions;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
 
 class TimeTest {
     @Test

@@ -1,18 +1,19 @@
 package dev.pooled.engine.exec;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import org.junit.jupiter.api.Test;
-import dev.pooled.TestThreads;
-import java.lang.ref.WeakReference;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.pooled.Eventually.eventually;
 import static dev.pooled.Eventually.until;
 import static dev.pooled.Eventually.untilCollected;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pooled.TestThreads;
+import java.lang.ref.WeakReference;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 /** The real timer, on a clock that stands still. */
 class TimerThreadTest {

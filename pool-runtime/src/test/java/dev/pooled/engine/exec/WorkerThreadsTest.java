@@ -1,16 +1,17 @@
 package dev.pooled.engine.exec;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import dev.pooled.TestThreads;
-import java.lang.ref.WeakReference;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.pooled.Eventually.eventually;
 import static dev.pooled.Eventually.untilCollected;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pooled.TestThreads;
+import java.lang.ref.WeakReference;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 class WorkerThreadsTest {
     private final TestThreads threads = new TestThreads();
