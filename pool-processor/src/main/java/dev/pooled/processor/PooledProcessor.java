@@ -4,6 +4,13 @@ import com.google.auto.service.AutoService;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.JavaFile;
 import com.palantir.javapoet.TypeSpec;
+import dev.pooled.processor.model.Api;
+import dev.pooled.processor.model.PoolModel;
+import dev.pooled.processor.read.AnnotationSite;
+import dev.pooled.processor.read.ElementName;
+import dev.pooled.processor.read.PoolReader;
+import dev.pooled.processor.read.Problem;
+import dev.pooled.processor.write.SourceFiles;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -68,18 +75,18 @@ public final class PooledProcessor extends AbstractProcessor {
 
     /** Returns whether all of this class's pools are done. */
     private boolean generate(TypeElement origin, Set<Integer> done, boolean firstSight, RoundEnvironment round) {
-        PoolReader reader = new PoolReader(new Context(processingEnv, origin));
-        List<Site> sites = Site.allOn(origin);
+        PoolReader reader = new PoolReader(processingEnv, origin);
+        List<AnnotationSite> sites = AnnotationSite.allOn(origin);
         for (int position = 0; position < sites.size(); position++) {
             if (done.contains(position)) {
                 continue;
             }
-            Site site = sites.get(position);
+            AnnotationSite site = sites.get(position);
             PoolModel pool = reader.read(site);
             boolean ready = pool != null && !(firstSight && pool.awaitsLombok());
             // A file written in the last round draws a warning, which is noise in a build that has failed.
             if (pool != null && ready && !(round.processingOver() && round.errorRaised())) {
-                write(pool, site);
+                write(pool, origin, site);
             }
             if (ready || round.processingOver()) {
                 site.printErrors(processingEnv.getMessager(), printed);
@@ -89,18 +96,15 @@ public final class PooledProcessor extends AbstractProcessor {
         return done.size() == sites.size();
     }
 
-    private void write(PoolModel pool, Site site) {
-        if (write(ClientWriter.write(pool), pool, site)
-                && write(PoolWriter.write(pool), pool, site)
-                && pool.annotation().spring()) {
-            write(SpringConfigurationWriter.write(pool), pool, site);
+    private void write(PoolModel pool, TypeElement origin, AnnotationSite site) {
+        for (TypeSpec type : SourceFiles.of(pool)) {
+            if (!write(type.toBuilder().addOriginatingElement(origin).build(), pool, site)) {
+                return;
+            }
         }
     }
 
-    private boolean write(TypeSpec.Builder type, PoolModel pool, Site site) {
-        TypeSpec spec = type.addAnnotation(Api.GENERATED)
-                .addOriginatingElement(pool.origin())
-                .build();
+    private boolean write(TypeSpec spec, PoolModel pool, AnnotationSite site) {
         ClassName name = pool.poolClass().peerClass(spec.name());
         try {
             // The imports of java.lang stay, in case the package has a class called Override or String.

@@ -1,6 +1,6 @@
 /**
- * The annotation processor. {@link dev.pooled.processor.PooledProcessor} runs the rounds; readers validate the source
- * and build an immutable {@code PoolModel}; writers turn that into files. Every diagnostic is a {@code Problem}.
+ * The annotation processor. {@link dev.pooled.processor.PooledProcessor} runs the rounds. The package
+ * {@code read} checks the source and builds the {@code model}, which {@code write} turns into files.
  */
 @NullMarked
 package dev.pooled.processor;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.testing.compile.Compilation;
 import com.google.testing.compile.JavaFileObjects;
 import dev.pooled.annotation.Pooled;
+import dev.pooled.processor.read.Problem;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,6 +3,7 @@ package dev.pooled.processor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.source.util.JavacTask;
+import dev.pooled.processor.read.PreviewApis;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;

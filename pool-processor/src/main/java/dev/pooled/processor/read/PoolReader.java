@@ -1,0 +1,133 @@
+package dev.pooled.processor.read;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.ParameterizedTypeName;
+import com.palantir.javapoet.TypeName;
+import dev.pooled.processor.model.Api;
+import dev.pooled.processor.model.ForwardedType;
+import dev.pooled.processor.model.PoolModel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.ArrayType;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.TypeMirror;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the model of one pool, going on after an error for as long as further ones would still make sense. */
+public final class PoolReader {
+    private final Context context;
+    private final TypeElement origin;
+
+    public PoolReader(ProcessingEnvironment environment, TypeElement origin) {
+        this.context = new Context(environment, origin);
+        this.origin = origin;
+    }
+
+    /** Returns the pool, or null if the site has errors. */
+    public @Nullable PoolModel read(AnnotationSite site) {
+        if (!site.isResolved()) {
+            site.reportOnClass(Problem.UNRESOLVED_VALUE, "a repeated @Pooled");
+            return null;
+        }
+        PoolAnnotation annotation = PoolAnnotation.read(site);
+        TypeElement runtime = context.find(Api.GENERATED_POOL.canonicalName());
+        if (runtime == null || !context.canSee(runtime)) {
+            site.reportOnClass(Problem.RUNTIME_MISSING);
+            return null;
+        }
+        if (annotation.spring() && context.find(Api.POOL_CONFIGURER.canonicalName()) == null) {
+            site.reportAt("spring", Problem.STARTER_MISSING);
+        }
+        TypeMirror item = new ItemFinder(context, site).find(annotation);
+        PoolModel pool = item == null ? null : read(site, annotation, item);
+        return site.hasErrors() ? null : pool;
+    }
+
+    private @Nullable PoolModel read(AnnotationSite site, PoolAnnotation annotation, TypeMirror item) {
+        UsedTypes used = new UsedTypes(context, Set.of(), Set.of());
+        TypeConverter converter = new TypeConverter(used);
+        ClassName originName = used.name((DeclaredType) origin.asType());
+        TypeName itemType = converter.widen(item, Map.of()).withoutAnnotations();
+        Map<String, Supertype> hierarchy =
+                item instanceof DeclaredType declared ? Supertype.of(declared).hierarchy() : Map.of();
+        used.missing().forEach(name -> site.reportOnClass(Problem.UNRESOLVED_TYPE, name));
+        if (!used.missing().isEmpty() || ItemFinder.reportMissing(hierarchy, site)) {
+            return null;
+        }
+        used.types().stream()
+                .filter(type -> !context.mayAccess(type))
+                .forEach(type ->
+                        site.reportOnClass(Problem.INACCESSIBLE_TYPE, origin.getSimpleName(), type.getQualifiedName()));
+        ExecutableElement constructor = ItemFinder.defaultConstructor(origin);
+        if (annotation.defaultFactory() && constructor != null) {
+            used.use(constructor);
+        }
+        // Whatever naming the item drew in the factory, it draws in generated code as well.
+        Annotations.suppressedOn(origin).forEach(used::warn);
+        if (context.inNamedModule()) {
+            // The pool's API shows types of the runtime, which the module need not require transitively.
+            used.warn("exports");
+        }
+
+        String itemName = nameOf(item);
+        ClassName poolClass = ClassName.get(context.packageName(), annotation.name() + itemName + "Pool");
+        ClassName clientClass = poolClass.peerClass(annotation.name() + itemName + "Client");
+        Set<String> generated = Set.of(poolClass.simpleName(), clientClass.simpleName());
+        ForwardedType client = item instanceof DeclaredType declared
+                ? new ForwardedTypeReader(context, site, declared, Supertype.of(declared))
+                        .read(generated, member -> true)
+                : ForwardedType.ofArray(itemType);
+        TypeMirror facade = annotation.facade();
+        List<Element> deprecatable = new ArrayList<>(List.of(origin));
+        hierarchy.values().stream().limit(1).forEach(own -> deprecatable.add(own.element()));
+        return new PoolModel(
+                ClassName.get(origin),
+                annotation.name(),
+                annotation.options(),
+                annotation.defaultFactory(),
+                annotation.defaultFactory() && constructor != null,
+                annotation.spring(),
+                annotation.spring() ? SpringConditions.on(origin) : List.of(),
+                poolClass,
+                clientClass,
+                annotation.defaultFactory() ? ParameterizedTypeName.get(Api.ITEM_FACTORY, itemType) : originName,
+                itemType,
+                new TypeConverter(used.fresh()).erase(item),
+                itemName,
+                used.types().stream().allMatch(Context::isPublic),
+                Annotations.deprecation(deprecatable, context),
+                used.warnings(),
+                client,
+                facade == null ? null : new FacadeReader(context, site, item, facade).read(generated),
+                hierarchy.values().stream().map(Supertype::element).anyMatch(PoolReader::usesLombok));
+    }
+
+    private static String nameOf(TypeMirror type) {
+        if (type instanceof ArrayType array) {
+            return nameOf(array.getComponentType()) + "Array";
+        }
+        if (type instanceof DeclaredType declared) {
+            return declared.asElement().getSimpleName().toString();
+        }
+        String primitive = type.getKind().name();
+        return primitive.charAt(0) + primitive.substring(1).toLowerCase(Locale.ROOT);
+    }
+
+    private static boolean usesLombok(TypeElement type) {
+        return Stream.concat(Stream.of(type), type.getEnclosedElements().stream())
+                .flatMap(element -> element.getAnnotationMirrors().stream())
+                .map(Annotations::nameOf)
+                // Compiled classes keep only these two, and have nothing more to come.
+                .anyMatch(name -> name.startsWith("lombok.")
+                        && !name.equals("lombok.Generated")
+                        && !name.equals("lombok.NonNull"));
+    }
+}

@@ -1,0 +1,56 @@
+package dev.pooled.processor.read;
+
+import java.util.Locale;
+
+/** Every error that the processor reports. A tag never changes, and each message ends with the way out. */
+public enum Problem {
+    RUNTIME_MISSING("Generated code needs the runtime. Add dev.pooled:pool-runtime as a dependency, and in a named"
+            + " module also \"requires dev.pooled;\"."),
+    STARTER_MISSING("spring = true needs the starter. Add dev.pooled:pool-spring-boot-starter as a dependency."),
+    NOT_A_FACTORY("%s does not implement ItemFactory. Implement ItemFactory<YourItem>, or set defaultFactory = true if"
+            + " this class is the item."),
+    RAW_FACTORY("%s implements ItemFactory without a type argument. Name the item type, as in ItemFactory<YourItem>."),
+    GENERIC_CLASS("%s has type parameters, so its item type is not known. Put @Pooled on a factory that fixes them, as"
+            + " in ItemFactory<Codec<String>>."),
+    STRATEGY_MISMATCH("%s makes %s but prepares %s. Give ItemFactory and PreparationStrategy the same type argument."),
+    DEFAULT_FACTORY("defaultFactory cannot make a %s: %s. Fix that, or put @Pooled without defaultFactory on an"
+            + " ItemFactory."),
+    INACCESSIBLE_TYPE("Generated code in the package of %s cannot see %s. Make it, and the classes around it, visible"
+            + " to that package."),
+    UNRESOLVED_TYPE("The pool needs the type %s, which does not exist and which no processor generated. Fix the name or"
+            + " the import, or add the dependency that has it."),
+    UNRESOLVED_VALUE("The value of %s does not resolve. Use a literal, or a constant or class that exists."),
+    BAD_NAME("name starts the generated class names, so it must be a Java identifier, but is %s. Use one such as"
+            + " \"ReadPool\"."),
+    BAD_OPTION("%s. Change the value, or leave it out for the default of %s."),
+    MIN_ABOVE_MAX("%s. Lower min or raise max."),
+    NAME_TAKEN("%s is already declared or generated. Give this pool another name, or rename that class."),
+    CLOSE_RETURNS_VALUE("%s.close() returns a value, but a client's close() releases the item and has none to return."
+            + " Pool a wrapper whose close() is void, or use Pool.builder."),
+    ERASURE_CLASH("%s has methods %s that differ only in type arguments, so one class cannot declare them all. Rename"
+            + " one, pool a wrapper, or use Pool.builder."),
+    FACADE_NOT_AN_INTERFACE(
+            "facade must be an interface that is not sealed, but is %s. Name one that the item implements."),
+    FACADE_NOT_IMPLEMENTED(
+            "The item %s does not implement the facade %s. Implement it, pool a subclass that does, or name an"
+                    + " interface that the item has."),
+    FACADE_RESULT_ESCAPES("%s returns %s, which would outlive the call's lease. Return a finished value or a"
+            + " CompletionStage of one, or leave the method out of the facade and call it on a client."),
+    FACADE_METHOD("The facade cannot implement %s, because %s. Name an interface without that method."),
+    WRITE_FAILED("Could not write %s: %s. Check the folder for generated sources.");
+
+    private final String template;
+
+    Problem(String template) {
+        this.template = template;
+    }
+
+    /** Returns the tag, such as {@code pooled:bad-name}. */
+    public String tag() {
+        return "pooled:" + name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    String message(Object... details) {
+        return "[" + tag() + "] " + String.format(Locale.ROOT, template, details);
+    }
+}

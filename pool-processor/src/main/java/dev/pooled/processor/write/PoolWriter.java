@@ -1,0 +1,111 @@
+package dev.pooled.processor.write;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.ParameterizedTypeName;
+import com.palantir.javapoet.TypeName;
+import com.palantir.javapoet.TypeSpec;
+import dev.pooled.option.Option;
+import dev.pooled.processor.model.Api;
+import dev.pooled.processor.model.ForwardedType;
+import dev.pooled.processor.model.PoolModel;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import javax.lang.model.element.Modifier;
+
+/** Writes the pool: its constructors, the annotation's options and the ways to get a client. */
+final class PoolWriter {
+    private PoolWriter() {}
+
+    static TypeSpec.Builder write(PoolModel pool) {
+        ForwardedType facade = pool.facade();
+        TypeName builder = ParameterizedTypeName.get(Api.POOL_BUILDER, pool.itemType());
+        TypeSpec.Builder type = Declarations.topLevelClass(
+                        pool, pool.poolClass(), facade == null ? Set.of() : facade.warnings())
+                .addModifiers(Modifier.FINAL)
+                .superclass(ParameterizedTypeName.get(Api.GENERATED_POOL, pool.itemType()))
+                .addJavadoc(
+                        "The pool {@code $L}, which {@code @Pooled} on {@link $T} asks for.\n",
+                        pool.id(),
+                        pool.annotatedClass());
+        if (pool.hasDefaultConstructor()) {
+            type.addMethod(constructor("Starts the pool, which makes items with their own constructor.\n")
+                    .addStatement("this($T::new)", pool.itemType())
+                    .build());
+        }
+        type.addMethod(constructor("Starts the pool with the annotation's options.\n")
+                        .addParameter(pool.factoryType(), "factory")
+                        .addStatement("this(factory, builder -> {})")
+                        .build())
+                .addMethod(constructor("Starts the pool. What {@code customizer} sets overrides the annotation.\n")
+                        .addParameter(pool.factoryType(), "factory")
+                        .addParameter(ParameterizedTypeName.get(ClassName.get(Consumer.class), builder), "customizer")
+                        .addStatement(
+                                "super($T.class,$W$S,$Wfactory,$W$T::applyAnnotation,$Wcustomizer)",
+                                pool.erasedItemType(),
+                                pool.itemName(),
+                                pool.poolClass())
+                        .build())
+                .addMethod(applyAnnotation(pool, builder))
+                .addMethod(MethodSpec.methodBuilder("client")
+                        .addJavadoc(
+                                "Leases an item, waiting as {@link #lease()} does. Closing the client releases it.\n")
+                        .addModifiers(Modifier.PUBLIC)
+                        .returns(pool.clientClass())
+                        .addStatement("return new $T(leaseForClient())", pool.clientClass())
+                        .build())
+                .addMethod(MethodSpec.methodBuilder("clientAsync")
+                        .addJavadoc("Leases an item without blocking. Cancelling the returned future loses nothing.\n")
+                        .addModifiers(Modifier.PUBLIC)
+                        .returns(ParameterizedTypeName.get(ClassName.get(CompletableFuture.class), pool.clientClass()))
+                        .addStatement("return leaseForClientAsync($T::new)", pool.clientClass())
+                        .build());
+        if (facade != null) {
+            FacadeWriter.addTo(type, pool, facade);
+        }
+        return type;
+    }
+
+    private static MethodSpec.Builder constructor(String javadoc) {
+        return MethodSpec.constructorBuilder().addJavadoc("$L", javadoc).addModifiers(Modifier.PUBLIC);
+    }
+
+    private static MethodSpec applyAnnotation(PoolModel pool, TypeName builder) {
+        MethodSpec.Builder method = MethodSpec.methodBuilder("applyAnnotation")
+                .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
+                .addParameter(builder, "builder");
+        if (!pool.name().isEmpty()) {
+            method.addStatement("builder.name($S)", pool.name());
+        } else if (pool.options().isEmpty()) {
+            method.addComment("It leaves every option at its default.");
+        }
+        pool.options().forEach((option, value) -> method.addStatement("builder.$L($L)", option.key(), literal(value)));
+        return method.build();
+    }
+
+    /** Returns the Java expression for an option's value. */
+    static CodeBlock literal(Object value) {
+        if (value.equals(Option.NO_LIMIT)) {
+            return CodeBlock.of("$T.NO_LIMIT", Api.POOL_OPTIONS);
+        }
+        if (value.equals(Option.UNLIMITED)) {
+            return CodeBlock.of("$T.UNLIMITED", Api.POOL_OPTIONS);
+        }
+        if (!(value instanceof Duration duration)) {
+            return CodeBlock.of("$L", value);
+        }
+        long seconds = duration.getSeconds();
+        if (seconds > Integer.MAX_VALUE / 1000 || duration.getNano() % 1_000_000 != 0) {
+            return CodeBlock.of("$T.parse($S)", Duration.class, duration);
+        }
+        if (duration.getNano() != 0) {
+            return CodeBlock.of("$T.ofMillis($L)", Duration.class, duration.toMillis());
+        }
+        return seconds != 0 && seconds % 60 == 0
+                ? CodeBlock.of("$T.ofMinutes($L)", Duration.class, duration.toMinutes())
+                : CodeBlock.of("$T.ofSeconds($L)", Duration.class, seconds);
+    }
+}
