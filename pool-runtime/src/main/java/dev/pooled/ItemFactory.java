@@ -1,5 +1,7 @@
 package dev.pooled;
 
+import dev.pooled.internal.ItemCloser;
+
 /**
  * Makes, resets and destroys a pool's items. A factory that also implements {@link PreparationStrategy} is used as one.
  *
@@ -23,12 +25,14 @@ public interface ItemFactory<T> {
 
     /**
      * Disposes of an item, exactly once, on one of the pool's workers. It is interrupted after {@code creationTimeout},
-     * and what it throws is logged. By default it closes an {@link AutoCloseable}.
+     * and what it throws is logged.
+     *
+     * <p>By default it calls the item's public {@code close()}, whether or not that is {@link AutoCloseable}'s, or else
+     * its {@code closeAsync()}. It waits for a future, stage or publisher that the call returns. An
+     * {@code ExecutorService} is shut down and awaited.
      */
     default void destroy(T item) throws Exception {
-        if (item instanceof AutoCloseable closeable) {
-            closeable.close();
-        }
+        ItemCloser.close(item);
     }
 
     /**
