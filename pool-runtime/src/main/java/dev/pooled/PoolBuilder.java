@@ -38,6 +38,7 @@ public class PoolBuilder<T> {
 
     private final List<PoolListener> listeners = new ArrayList<>();
     private String name = "";
+    private List<Class<? extends Throwable>> reusableAfter = List.of();
     private @Nullable PreparationStrategy<T> preparation;
     private @Nullable Executor asyncExecutor;
     private Clock clock = System::nanoTime;
@@ -192,6 +193,17 @@ public class PoolBuilder<T> {
         return this;
     }
 
+    /**
+     * Keeps an item whose work failed with one of these types or a subclass, as well as when
+     * {@link ItemFactory#isReusableAfter} says so. Default: none.
+     */
+    @SafeVarargs
+    @SuppressWarnings("varargs") // List.of copies the array.
+    public final PoolBuilder<T> reusableAfter(Class<? extends Throwable>... failures) {
+        reusableAfter = List.of(Objects.requireNonNull(failures, "reusableAfter"));
+        return this;
+    }
+
     /** Adds a listener that also hears of the items made at start. */
     public final PoolBuilder<T> listener(PoolListener listener) {
         listeners.add(Objects.requireNonNull(listener, "listener"));
@@ -226,8 +238,8 @@ public class PoolBuilder<T> {
         Map<Option, Object> values = new EnumMap<>(Option.class);
         settings.forEach((option, setting) -> values.put(option, setting.value()));
         PoolOptions options = PoolOptions.defaults().with(name, values);
-        return PoolEngine.start(
-                new Blueprint<>(id(), options, factory, preparation, List.copyOf(listeners), asyncExecutor, clock));
+        return PoolEngine.start(new Blueprint<>(
+                id(), options, factory, preparation, List.copyOf(listeners), asyncExecutor, clock, reusableAfter));
     }
 
     private String id() {

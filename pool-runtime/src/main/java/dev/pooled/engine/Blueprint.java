@@ -16,4 +16,5 @@ public record Blueprint<T>(
         @Nullable PreparationStrategy<T> preparation,
         List<PoolListener> listeners,
         @Nullable Executor asyncExecutor,
-        Clock clock) {}
+        Clock clock,
+        List<Class<? extends Throwable>> reusableAfter) {}

@@ -215,7 +215,8 @@ final class Lender<T> {
 
     void workFailed(Slot<T> slot, long lease, Throwable failure) {
         try {
-            if (factory.isReusableAfter(failure)) {
+            if (rules.reusableAfter.stream().anyMatch(type -> type.isInstance(failure))
+                    || factory.isReusableAfter(failure)) {
                 return;
             }
         } catch (Throwable undecided) {

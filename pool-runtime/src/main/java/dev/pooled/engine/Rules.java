@@ -3,6 +3,7 @@ package dev.pooled.engine;
 import dev.pooled.DestroyReason;
 import dev.pooled.ItemFactory;
 import dev.pooled.PoolOptions;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,7 @@ final class Rules {
     final boolean resets;
     final boolean checks;
     final boolean checksInline;
+    final List<Class<? extends Throwable>> reusableAfter;
 
     /** Whether an idle item needs a look before it is lent. */
     final boolean vetsOnLease;
@@ -55,6 +57,7 @@ final class Rules {
         maxWaiters = options.maxWaiters();
         maxConcurrentCreates = options.maxConcurrentCreates();
         fair = options.fair();
+        reusableAfter = blueprint.reusableAfter();
         resets = overridesReset(blueprint.factory());
         checksInline = checks && options.inlineReadyCheck();
         vetsOnLease = checks || maxLifetime != Time.NEVER;

@@ -52,7 +52,8 @@ final class Race {
                 traits.contains(Trait.CHECKS_INLINE) ? Race::isReady : null,
                 List.of(),
                 traits.contains(Trait.DELIVERS_INLINE) ? Runnable::run : null,
-                this::readClock));
+                this::readClock,
+                List.of()));
         background = new ManualThreads(pool);
         pool.resize(items, items);
         background.runWorkers();
