@@ -63,9 +63,7 @@ public final class ReadPoolMailClient implements Mail {
     public CompletionStage<String> sendAsync(String message) {
         Mail item = this.lease.item();
         try {
-            CompletionStage<String> result = item.sendAsync(message);
-            this.lease.holdUntil(result);
-            return result;
+            return this.lease.relay(item.sendAsync(message), value -> value);
         } catch (Throwable failure) {
             this.lease.failed(failure);
             throw failure;

@@ -50,7 +50,7 @@ public final class ReadPoolMailPool extends GeneratedPool<Mail> {
     }
 
     /**
-     * Leases an item without blocking. Cancelling the returned future loses nothing.
+     * Leases an item without blocking, as {@link #leaseAsync()} does.
      */
     public CompletableFuture<ReadPoolMailClient> clientAsync() {
         return leaseForClientAsync(ReadPoolMailClient::new);
@@ -59,7 +59,7 @@ public final class ReadPoolMailPool extends GeneratedPool<Mail> {
     /**
      * Returns a thread-safe view that leases an item for each call.
      *
-     * <p>Every call blocks until it has an item, even one that returns a stage.
+     * <p>A call blocks until it has an item, even one that returns a stage.
      * To wait without blocking, use {@link #callAsync}.
      */
     public MailSender facade() {
@@ -86,7 +86,7 @@ public final class ReadPoolMailPool extends GeneratedPool<Mail> {
             var lease = ReadPoolMailPool.this.leaseForClient();
             MailSender item = lease.item();
             try {
-                return lease.relay(item.sendAsync(message));
+                return lease.relayToTheEnd(item.sendAsync(message));
             } catch (Throwable failure) {
                 lease.failed(failure);
                 throw failure;

@@ -45,8 +45,7 @@ public final class StoreClient implements Store, AutoCloseable {
         Store item = this.lease.item();
         try {
             R result = item.<R>bounded(supplier);
-            this.lease.holdUntil(result);
-            return result;
+            return this.lease.follow(result);
         } catch (Throwable failure) {
             this.lease.failed(failure);
             throw failure;

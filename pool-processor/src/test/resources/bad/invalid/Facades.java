@@ -73,6 +73,66 @@ class Facades {
     @Pooled(facade = Copying.class) // error: facade-method | clone()
     interface Copies extends ItemFactory<Copying> {}
 
+    interface Iterables { Iterable<String> get(); }
+
+    @Pooled(facade = Iterables.class) // error: facade-result-escapes | get() returns an Iterable
+    interface OfIterables extends ItemFactory<Iterables> {}
+
+    interface Sequences { kotlin.sequences.Sequence<String> get(); }
+
+    @Pooled(facade = Sequences.class) // error: facade-result-escapes | get() returns a lazy value
+    interface OfSequences extends ItemFactory<Sequences> {}
+
+    interface Lazies { kotlin.Lazy<String> get(); }
+
+    @Pooled(facade = Lazies.class) // error: facade-result-escapes | get() returns a lazy value
+    interface OfLazies extends ItemFactory<Lazies> {}
+
+    interface Lambdas { kotlin.jvm.functions.Function0<String> get(); }
+
+    @Pooled(facade = Lambdas.class) // error: facade-result-escapes | get() returns a lazy value
+    interface OfLambdas extends ItemFactory<Lambdas> {}
+
+    interface Flows { kotlinx.coroutines.flow.Flow<String> get(); }
+
+    @Pooled(facade = Flows.class) // error: facade-result-escapes | get() returns a publisher
+    interface OfFlows extends ItemFactory<Flows> {}
+
+    interface Monos { reactor.core.publisher.Mono<String> get(); }
+
+    @Pooled(facade = Monos.class) // error: facade-result-escapes | get() returns a publisher
+    interface OfMonos extends ItemFactory<Monos> {}
+
+    interface Suppliers { Supplier<String> get(); }
+
+    @Pooled(facade = Suppliers.class) // error: facade-result-escapes | get() returns a function
+    interface OfSuppliers extends ItemFactory<Suppliers> {}
+
+    interface Callables { Optional<java.util.concurrent.Callable<String>> get(); }
+
+    @Pooled(facade = Callables.class) // error: facade-result-escapes | get() returns a function
+    interface OfCallables extends ItemFactory<Callables> {}
+
+    interface Fluents { com.google.common.collect.FluentIterable<String> get(); }
+
+    @Pooled(facade = Fluents.class) // error: facade-result-escapes | get() returns an Iterable
+    interface OfFluents extends ItemFactory<Fluents> {}
+
+    interface Suspending { Object rows(kotlin.coroutines.Continuation<? super Iterator<String>> caller); }
+
+    @Pooled(facade = Suspending.class) // error: facade-result-escapes | returns an iterator
+    interface Suspensions extends ItemFactory<Suspending> {}
+
+    interface Describing { java.sql.DatabaseMetaData describe(); }
+
+    @Pooled(facade = Describing.class, guard = java.sql.DatabaseMetaData.class) // error: facade-result-escapes | a guarded object
+    interface Descriptions extends ItemFactory<Describing> {}
+
+    interface Draining { CompletionStage<Void> close(); }
+
+    @Pooled(facade = Draining.class) // error: facade-method | its close() returns a value
+    interface Drainings extends ItemFactory<Draining> {}
+
     @Pooled(facade = Supplier.class) // error: facade-method | wildcard
     interface Wildcards extends ItemFactory<Supplier<?>> {}
 }

@@ -4,7 +4,6 @@ import dev.pooled.ItemFactory;
 import dev.pooled.PreparationStrategy;
 import dev.pooled.annotation.Pooled;
 import java.util.List;
-import java.util.concurrent.CompletionStage;
 
 class Factories {
     @Pooled(name = "One")
@@ -35,13 +34,6 @@ class Factories {
         @Pooled
         public interface Within extends ItemFactory<Integer> {} // error: inaccessible-type | Closed.Within
     }
-
-    interface Draining {
-        CompletionStage<Void> close();
-    }
-
-    @Pooled
-    interface Drainings extends ItemFactory<Draining> {} // error: close-returns-value | Draining.close()
 
     interface Clashing<T> {
         void put(T values);

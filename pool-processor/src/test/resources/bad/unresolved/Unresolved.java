@@ -34,6 +34,12 @@ class Unresolved {
     @Pooled(name = NoNames.READ) // error: unresolved-value | name
     interface OfName extends ItemFactory<String> {}
 
+    @Pooled(guard = {Runnable.class, NoGuard.class}) // error: unresolved-value | guard
+    interface OfGuard extends ItemFactory<java.util.function.Supplier<Runnable>> {}
+
+    @Pooled(reusableAfter = NoException.class) // error: unresolved-value | reusableAfter
+    interface OfFailure extends ItemFactory<Long> {}
+
     @Pooled(facade = NoFacade.class) // error: unresolved-value | facade
     interface OfFacade extends ItemFactory<Runnable> {}
 }

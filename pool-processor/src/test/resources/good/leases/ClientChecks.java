@@ -93,12 +93,14 @@ public class ClientChecks {
             var stage = new CompletableFuture<String>();
             ApiClient client = pool.client();
             int id = client.id();
-            assertThat(client.later(stage)).isSameAs(stage);
+            var seen = client.later(stage);
             client.close();
             assertThat(client.isClosed()).isTrue();
             assertThat(pool.stats().leased()).isOne();
 
-            stage.completeExceptionally(new IOException());
+            IOException failure = new IOException();
+            stage.completeExceptionally(failure);
+            assertThat(seen.handle((value, thrown) -> thrown).join()).isSameAs(failure);
             assertThat(pool.call(Api::id).intValue()).isNotEqualTo(id);
         }
     }

@@ -48,15 +48,17 @@ public class FacadeChecks {
 
     public static void holdsTheItemForAStageThatComesThroughATypeVariable() {
         try (var pool = new SessionPool()) {
-            var viaFacade = pool.facade().pick(item -> new CompletableFuture<String>());
+            var first = new CompletableFuture<String>();
+            var viaFacade = pool.facade().pick(item -> first);
             assertThat(pool.stats().leased()).isOne();
-            viaFacade.complete("done");
-            CompletableFuture<String> viaClient;
+            first.complete("done");
+            assertThat(viaFacade).isCompletedWithValue("done");
+            var second = new CompletableFuture<String>();
             try (var client = pool.client()) {
-                viaClient = client.pick(item -> new CompletableFuture<String>());
+                client.pick(item -> second).complete("fallback");
             }
             assertThat(pool.stats().leased()).isOne();
-            viaClient.complete("done");
+            second.complete("done");
             assertThat(pool.stats().leased()).isZero();
         }
     }

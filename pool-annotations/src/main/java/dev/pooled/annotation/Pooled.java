@@ -82,6 +82,27 @@ public @interface Pooled {
      */
     Class<?> facade() default void.class;
 
+    /**
+     * Failures that keep the item, with their subclasses. After any other, it is destroyed unless the factory's
+     * {@code isReusableAfter} accepts the failure.
+     */
+    Class<? extends Throwable>[] reusableAfter() default {};
+
+    /**
+     * The names of further methods that leave the item unfit for another holder, as {@code shutdown},
+     * {@code disconnect} and {@code logout} do. After a client or a facade has called one, the item is destroyed at release.
+     */
+    String[] retiredBy() default {};
+
+    /**
+     * Interfaces whose objects a client hands out wrapped, so that they belong to its lease. Their failures count as the
+     * client's. At release they are closed, and become unusable.
+     *
+     * <p>If this is left out and the item is a {@code java.sql.Connection}, its statements, result sets and metadata are
+     * guarded. A list replaces that default, and an empty one turns it off.
+     */
+    Class<?>[] guard() default {};
+
     /** Marks the annotated class as the item itself, made by its constructor without arguments. */
     boolean defaultFactory() default false;
 

@@ -1,19 +1,26 @@
 package dev.pooled.processor;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import javax.tools.Diagnostic;
 import javax.tools.JavaFileObject;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 /** What one run of a {@link Compiler} left behind. */
 record Build(
@@ -48,6 +55,17 @@ record Build(
             }
         }
         return sources;
+    }
+
+    /** Makes a test of each public method of the class. */
+    static List<DynamicTest> checksOf(Class<?> checks) {
+        return Arrays.stream(checks.getDeclaredMethods())
+                .filter(method -> Modifier.isPublic(method.getModifiers()) && !method.isSynthetic())
+                .sorted(Comparator.comparing(Method::getName))
+                .map(method -> dynamicTest(
+                        checks.getSimpleName() + "." + method.getName(),
+                        () -> ReflectionSupport.invokeMethod(method, null)))
+                .toList();
     }
 
     URLClassLoader load() throws IOException {

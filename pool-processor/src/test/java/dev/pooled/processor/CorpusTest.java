@@ -1,17 +1,12 @@
 package dev.pooled.processor;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import java.io.IOException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -24,7 +19,6 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.platform.commons.support.ReflectionSupport;
 
 /**
  * Compiles everything under {@code good} once with each compiler, and runs it. Each public static method of a class
@@ -67,12 +61,7 @@ class CorpusTest {
             String path = Compiler.FIXTURES.resolve("good").relativize(source).toString();
             if (path.endsWith("Checks.java")) {
                 Class<?> checks = loader.loadClass(path.replace(".java", "").replaceAll("[/\\\\]", "."));
-                Arrays.stream(checks.getDeclaredMethods())
-                        .filter(method -> Modifier.isPublic(method.getModifiers()))
-                        .sorted(Comparator.comparing(Method::getName))
-                        .forEach(method -> tests.add(dynamicTest(
-                                checks.getSimpleName() + "." + method.getName(),
-                                () -> ReflectionSupport.invokeMethod(method, null))));
+                tests.addAll(Build.checksOf(checks));
             }
         }
         assertThat(tests).isNotEmpty();

@@ -24,7 +24,14 @@ class OptionTableTest {
                 .extracting(Method::getName)
                 .containsExactlyInAnyOrderElementsOf(Stream.concat(
                                 Arrays.stream(Option.values()).map(Option::key),
-                                Stream.of("name", "facade", "defaultFactory", "spring"))
+                                Stream.of(
+                                        "name",
+                                        "facade",
+                                        "defaultFactory",
+                                        "spring",
+                                        "reusableAfter",
+                                        "retiredBy",
+                                        "guard"))
                         .toList());
     }
 

@@ -1,15 +1,16 @@
 package dev.pooled.support;
 
-import dev.pooled.engine.RunningStages;
 import dev.pooled.engine.Slot;
 import dev.pooled.engine.SlotLease;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeoutException;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The lease behind a generated client or facade call. It remembers failed work, and outlives {@link #close} while a
- * stage that the item returned is running.
+ * The lease behind a generated client or facade call. It remembers failed work, owns the guarded objects, and
+ * outlives {@link #close} while a stage that the item returned is running.
  *
  * @param <T> the item type
  */
@@ -20,7 +21,8 @@ public final class ClientLease<T> implements AutoCloseable {
     private final long word;
     private final T item;
 
-    // Made on first need, so that a client without async calls costs no more than a lease. A plain read is enough:
+    // Made on first need, so that a client without async calls or guarded objects costs no more than a lease. A plain
+    // read is enough:
     // whoever closes a client after a call has returned is ordered after that call.
     private @Nullable RunningStages stages;
 
@@ -88,23 +90,133 @@ public final class ClientLease<T> implements AutoCloseable {
         return isClosed() ? clientName + " (closed)" : lease().get().toString();
     }
 
-    /** Keeps the item until the stage ends, and counts the stage's failure as failed work. Any other result is ignored. */
-    public void holdUntil(@Nullable Object result) {
-        if (result instanceof CompletionStage<?> stage) {
-            runningStages().add(stage);
+    /**
+     * Returns the client if the result is the item, the one wrapper of a guarded result, and any other result as it is.
+     *
+     * @param type what the caller expects the result to be
+     * @param wrapper a new wrapper of that type around the result, or null if the result is not guarded
+     */
+    @SuppressWarnings({"unchecked", "ReferenceEquality"})
+    public <R extends @Nullable Object> R guard(R result, Class<?> type, Object client, @Nullable Guarded<?> wrapper) {
+        if (result == item) {
+            return type.isInstance(client) ? (R) client : result;
         }
+        return wrapper == null || result instanceof Guarded<?>
+                ? result
+                : (R) runningStages().guarded().add(wrapper);
     }
 
     /**
-     * Like {@link #holdUntil}, but returns a future that ends only after the release. A continuation on the item's own
-     * stage would run first, and could wait for the very item that it holds up. Null gives null.
+     * Returns the object inside a wrapper.
+     *
+     * @throws IllegalStateException once its client is closed
      */
-    @SuppressWarnings("NullAway") // Null passes through, whatever the item's method promises.
-    public <R extends @Nullable Object> CompletableFuture<R> relay(@Nullable CompletionStage<R> stage) {
-        return stage == null ? null : runningStages().relay(stage);
+    public <G> G target(Guarded<G> wrapper) {
+        return wrapper.usableTarget();
     }
 
-    private synchronized RunningStages runningStages() {
+    /**
+     * Returns an argument without its wrapper, if it has one, since the item may need its own class.
+     *
+     * @throws IllegalStateException if the wrapper's client is closed
+     */
+    @SuppressWarnings("unchecked") // No caller can name a wrapper's class, so A is a type of its target as well.
+    public <A extends @Nullable Object> A unwrap(A argument) {
+        return argument instanceof Guarded<?> wrapper ? (A) wrapper.usableTarget() : argument;
+    }
+
+    /** Like {@link #unwrap} for each element. The caller's array is left as it is. */
+    @SuppressWarnings({"NullAway", "ReferenceEquality"}) // Null passes through.
+    public <A extends @Nullable Object> A[] unwrapAll(A @Nullable [] arguments) {
+        A[] unwrapped = arguments;
+        for (int i = 0; arguments != null && i < arguments.length; i++) {
+            if (arguments[i] instanceof Guarded<?>) {
+                unwrapped = unwrapped == arguments ? arguments.clone() : unwrapped;
+                unwrapped[i] = unwrap(arguments[i]);
+            }
+        }
+        return unwrapped;
+    }
+
+    /** Notes that a guarded object needs no closing at release. */
+    public void closed(Guarded<?> wrapper) {
+        runningStages().guarded().forget(wrapper);
+    }
+
+    /** Keeps the item until the returned call ends, even if this lease is closed before. */
+    public RunningCall beginCall() {
+        return runningStages().begin();
+    }
+
+    /**
+     * Keeps the item until a client's stage ends, and returns a {@link StageRelay} for it. Null gives null.
+     *
+     * @param shield replaces a value that is the item or a guarded object
+     */
+    public <R extends @Nullable Object> CompletableFuture<R> relay(
+            @Nullable CompletionStage<R> stage, UnaryOperator<@Nullable Object> shield) {
+        return startRelay(stage, true, shield);
+    }
+
+    /** Like {@link #relay}, for a facade: the work goes on even if the caller cancels. */
+    public <R extends @Nullable Object> CompletableFuture<R> relayToTheEnd(@Nullable CompletionStage<R> stage) {
+        return startRelay(stage, false, value -> value);
+    }
+
+    /** Like {@link #relay}, with a relay that has the stage's interface. */
+    @SuppressWarnings("unchecked")
+    public <S extends @Nullable CompletionStage<?>> S relayAs(S stage, StageRelay<?> relay) {
+        if (stage == null) {
+            return stage;
+        }
+        relay.start(beginCall(), true, value -> value);
+        return (S) relay;
+    }
+
+    /** If the result is a stage, keeps the item until it ends. Returns a relay if one can stand for it, and else the result. */
+    @SuppressWarnings("unchecked") // Any type of a plain CompletableFuture is a type of the relay.
+    public <R extends @Nullable Object> R follow(R result) {
+        if (!(result instanceof CompletionStage<?> stage)) {
+            return result;
+        }
+        if (stage.getClass() == CompletableFuture.class
+                && !stage.toCompletableFuture().isDone()) {
+            return (R) relay(stage, value -> value);
+        }
+        RunningCall call = beginCall();
+        RunningCall.onOutcome(stage, (value, failure) -> {
+            // The caller has the item's own stage, so this may be an orTimeout that left the work running.
+            if (failure instanceof TimeoutException) {
+                call.abandon();
+            }
+            call.end(failure, () -> {});
+        });
+        return result;
+    }
+
+    @SuppressWarnings("NullAway") // Null passes through, whatever the item's method promises.
+    private <R extends @Nullable Object> CompletableFuture<R> startRelay(
+            @Nullable CompletionStage<R> stage, boolean stopsWork, UnaryOperator<@Nullable Object> shield) {
+        if (stage == null) {
+            return null;
+        }
+        StageRelay<R> relay = new StageRelay<>(stage);
+        relay.start(beginCall(), stopsWork, shield);
+        return relay;
+    }
+
+    /** Like {@link #close}. The future completes with null after the release. */
+    @SuppressWarnings("NullAway") // It stands for a stage of Void.
+    public <R extends @Nullable Object> CompletableFuture<R> closeAsync() {
+        return runningStages().closeAsync().thenApply(released -> null);
+    }
+
+    private RunningStages runningStages() {
+        RunningStages running = stages;
+        return running != null ? running : createRunningStages();
+    }
+
+    private synchronized RunningStages createRunningStages() {
         if (stages == null) {
             stages = new RunningStages(lease());
         }

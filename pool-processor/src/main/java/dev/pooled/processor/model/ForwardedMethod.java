@@ -1,5 +1,6 @@
 package dev.pooled.processor.model;
 
+import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeName;
 import java.util.List;
@@ -7,34 +8,60 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A method of a client or a facade, and what its body must do beside calling the item.
+ * A method of a generated class, and what its body must do beside calling the object behind it.
  *
  * @param signature the declaration, without a body
  * @param warnings what to suppress on it
- * @param result what its result may be
- * @param resultClass the qualified name of the result's erasure
- * @param classToken the {@code Class<T>} parameter of a method that returns {@code T}, such as {@code unwrap}
- * @param endsItem whether it leaves the item unfit for another holder
+ * @param declaredIn the qualified names of the types that declare it
+ * @param result how and what it returns
+ * @param effect what it does to the item and the lease
  * @param erasedCall set where a plain call would be ambiguous
  */
 public record ForwardedMethod(
         MethodSpec signature,
         Set<String> warnings,
+        Set<String> declaredIn,
         Result result,
-        String resultClass,
-        @Nullable String classToken,
-        boolean endsItem,
+        Effect effect,
         @Nullable ErasedCall erasedCall) {
     public ForwardedMethod {
         warnings = Set.copyOf(warnings);
+        declaredIn = Set.copyOf(declaredIn);
     }
 
-    public enum Result {
-        VALUE,
-        /** A stage that only the item can make, or a type so general that it may turn out to be one. */
+    /**
+     * What a caller gets in the end.
+     *
+     * @param valueClass the class of the value that is delivered; null for a primitive, an array or a type variable
+     * @param classToken the {@code Class<T>} parameter of a method that returns {@code T}, such as {@code unwrap}
+     */
+    public record Result(
+            Delivery delivery,
+            @Nullable ClassName valueClass,
+            @Nullable String classToken) {}
+
+    /** How the value reaches the caller. */
+    public enum Delivery {
+        RETURNED,
+        /** Returned, but it is a library's own stage, or of a type so general that it may turn out to be a stage. */
         POSSIBLE_STAGE,
-        /** {@code CompletionStage} or {@code CompletableFuture} itself. */
-        STANDARD_STAGE
+        /** Through {@code CompletionStage} or {@code CompletableFuture} itself. */
+        STANDARD_STAGE,
+        /** Through the continuation that a Kotlin suspend function takes last. */
+        CONTINUATION
+    }
+
+    /** What a call does beside its work. */
+    public enum Effect {
+        NONE,
+        /** It leaves the item unfit for another holder. */
+        RETIRES,
+        /** It would close the item, so it ends the lease instead. */
+        RELEASES,
+        /** It closes the item, because only the item can make its result, and ends the lease too. */
+        RETIRES_AND_RELEASES,
+        /** It is the {@code close()} of a guarded object. */
+        CLOSES_GUARDED
     }
 
     /** The erased types through which a call reaches exactly one declaration. */

@@ -1,7 +1,10 @@
 package dev.pooled.processor.model;
 
 import com.palantir.javapoet.AnnotationSpec;
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
+import com.palantir.javapoet.TypeVariableName;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -9,12 +12,13 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * The methods that a client or a facade offers.
+ * A type whose methods a generated class forwards.
  *
- * @param type the item's type for a client, the interface for a facade
- * @param implemented whether the generated class implements {@code type}
- * @param supertypes the qualified names of {@code type} and of all above it
- * @param methods all but {@code close()} and those of {@code Object}
+ * @param type the item's type for a client, and otherwise the interface
+ * @param typeVariables those that the generated class declares
+ * @param interfaces what the generated class implements: {@code type}, or some interfaces above it, or nothing
+ * @param implementedNames the qualified names of those interfaces and of all above them
+ * @param methods the forwarded ones, which never include those of {@code Object}
  * @param omitted the methods that cannot be offered, each with the reason
  * @param declaresClose whether {@code type} has a {@code close()}
  * @param mayOverrideToString false only where the item is known to use the {@code toString} of {@code Object}
@@ -24,8 +28,9 @@ import java.util.TreeMap;
  */
 public record ForwardedType(
         TypeName type,
-        boolean implemented,
-        Set<String> supertypes,
+        List<TypeVariableName> typeVariables,
+        List<TypeName> interfaces,
+        Set<String> implementedNames,
         List<ForwardedMethod> methods,
         Map<String, String> omitted,
         boolean declaresClose,
@@ -34,7 +39,9 @@ public record ForwardedType(
         List<AnnotationSpec> nullMarking,
         Set<String> warnings) {
     public ForwardedType {
-        supertypes = Set.copyOf(supertypes);
+        typeVariables = List.copyOf(typeVariables);
+        interfaces = List.copyOf(interfaces);
+        implementedNames = Set.copyOf(implementedNames);
         methods = List.copyOf(methods);
         omitted = Collections.unmodifiableMap(new TreeMap<>(omitted));
         hiddenNames = Set.copyOf(hiddenNames);
@@ -45,6 +52,16 @@ public record ForwardedType(
     /** An array has no methods to offer. */
     public static ForwardedType ofArray(TypeName type) {
         return new ForwardedType(
-                type, false, Set.of(), List.of(), Map.of(), false, false, Set.of(), List.of(), Set.of());
+                type, List.of(), List.of(), Set.of(), List.of(), Map.of(), false, false, Set.of(), List.of(), Set.of());
+    }
+
+    /** Says whether the generated class implements {@code type} itself. */
+    public boolean implemented() {
+        return interfaces.contains(type);
+    }
+
+    /** Returns the interface without its type arguments. */
+    public ClassName rawType() {
+        return type instanceof ParameterizedTypeName generic ? generic.rawType() : (ClassName) type;
     }
 }

@@ -26,6 +26,10 @@ import org.jspecify.annotations.Nullable;
  * @param isPublic whether the annotated class and the item are
  * @param deprecation the {@code @Deprecated} of the annotated class or the item, if any
  * @param warnings what a class that names the factory and the item must suppress
+ * @param reusableAfter the failures that keep an item
+ * @param guards the interfaces that the client hands out wrapped, each before those that it extends
+ * @param stages the stage interfaces that the client, its guarded objects or the facade return
+ * @param cancellableCoroutines whether kotlinx.coroutines is there, whose jobs can cancel a wait for an item
  * @param awaitsLombok whether Lombok may add methods to the item, which would show only in the next round
  */
 public record PoolModel(
@@ -47,12 +51,19 @@ public record PoolModel(
         Set<String> warnings,
         ForwardedType client,
         @Nullable ForwardedType facade,
+        List<ClassName> reusableAfter,
+        List<ForwardedType> guards,
+        List<RelayedStage> stages,
+        boolean cancellableCoroutines,
         boolean awaitsLombok) {
     public PoolModel {
         options = Collections.unmodifiableMap(new TreeMap<>(options));
         springConditions = List.copyOf(springConditions);
         deprecation = List.copyOf(deprecation);
         warnings = Set.copyOf(warnings);
+        reusableAfter = List.copyOf(reusableAfter);
+        guards = List.copyOf(guards);
+        stages = List.copyOf(stages);
     }
 
     /** Returns the id that the pool has at run time, such as {@code ReadPool.MailTransport}. */

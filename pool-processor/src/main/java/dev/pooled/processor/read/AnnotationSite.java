@@ -11,6 +11,8 @@ import javax.annotation.processing.Messager;
 import javax.lang.model.element.AnnotationMirror;
 import javax.lang.model.element.AnnotationValue;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
 import javax.tools.Diagnostic;
 import org.jspecify.annotations.Nullable;
 
@@ -75,6 +77,25 @@ public final class AnnotationSite {
         if (written == null) {
             return null;
         }
+        return resolve(written, member, type);
+    }
+
+    /** Returns the entries of an array member. Those that do not resolve are reported and left out. */
+    <T> List<T> values(String member, Class<T> type) {
+        AnnotationValue written = values.get(member);
+        List<T> resolved = new ArrayList<>();
+        for (AnnotationValue entry : written == null ? List.<AnnotationValue>of() : Annotations.entriesOf(written)) {
+            T value = resolve(entry, member, type);
+            if (value instanceof TypeMirror mirror && mirror.getKind() == TypeKind.ERROR) {
+                reportAt(member, Problem.UNRESOLVED_VALUE, member);
+            } else if (value != null) {
+                resolved.add(value);
+            }
+        }
+        return resolved;
+    }
+
+    private <T> @Nullable T resolve(AnnotationValue written, String member, Class<T> type) {
         Object value = written.getValue();
         // Compilers stand this text in for a constant or class that they cannot find.
         if (type.isInstance(value) && !"<error>".equals(value)) {

@@ -1,50 +1,38 @@
 package dev.pooled.processor.read;
 
+import dev.pooled.processor.model.ForwardedMethod.Delivery;
 import dev.pooled.processor.model.ForwardedType;
-import java.util.List;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
 import javax.lang.model.element.TypeElement;
-import javax.lang.model.type.ArrayType;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
-import javax.lang.model.type.WildcardType;
 import org.jspecify.annotations.Nullable;
 
 /** Checks that an interface can be a facade: the item implements it, and no result outlives its call's lease. */
 final class FacadeReader {
-    /** Results that go on using whatever made them. */
-    private static final List<Map.Entry<String, Set<String>>> LIVE_RESULTS = List.of(
-            Map.entry("an AutoCloseable", Set.of("java.lang.AutoCloseable")),
-            Map.entry("an iterator", Set.of("java.util.Iterator", "java.util.Spliterator", "java.util.Enumeration")),
-            Map.entry(
-                    "a Future that the facade cannot follow",
-                    Set.of("java.util.concurrent.Future", ForwardedTypeReader.STAGE, "io.vertx.core.Future")),
-            Map.entry(
-                    "a publisher",
-                    Set.of(
-                            "java.util.concurrent.Flow.Publisher",
-                            "org.reactivestreams.Publisher",
-                            "io.reactivex.rxjava3.core.ObservableSource",
-                            "io.reactivex.rxjava3.core.SingleSource",
-                            "io.reactivex.rxjava3.core.MaybeSource",
-                            "io.reactivex.rxjava3.core.CompletableSource",
-                            "io.smallrye.mutiny.Uni",
-                            "kotlinx.coroutines.flow.Flow")));
-
-    /** So many values have these types that returning one says nothing about returning the item. */
-    private static final Set<String> UNIVERSAL =
-            Set.of("java.lang.Object", "java.io.Serializable", "java.lang.Comparable", "java.lang.Cloneable");
-
     private final Context context;
     private final AnnotationSite site;
     private final TypeMirror item;
     private final TypeMirror facade;
     private final String facadeName;
-    private final Map<String, Supertype> itemHierarchy;
+    private final Endings endings;
+    private final Set<String> guarded;
 
-    FacadeReader(Context context, AnnotationSite site, TypeMirror item, TypeMirror facade) {
+    private final Map<String, Supertype> itemHierarchy;
+    private boolean closeReturnsValue;
+
+    FacadeReader(
+            Context context,
+            AnnotationSite site,
+            TypeMirror item,
+            TypeMirror facade,
+            Endings endings,
+            Set<String> guarded) {
+        this.endings = endings;
+        this.guarded = guarded;
         this.context = context;
         this.site = site;
         this.item = item;
@@ -84,8 +72,8 @@ final class FacadeReader {
                         Problem.INACCESSIBLE_TYPE,
                         context.origin().getSimpleName(),
                         type.getQualifiedName()));
-        ForwardedType forwarded =
-                new ForwardedTypeReader(context, site, (DeclaredType) item, root).read(generated, this::forwards);
+        ForwardedType forwarded = ForwardedTypeReader.ofItem(context, site, (DeclaredType) item, root)
+                .read(generated, this::forwards, endings::effectOf, Set.of());
         forwarded
                 .omitted()
                 .forEach((method, reason) ->
@@ -95,7 +83,9 @@ final class FacadeReader {
                     "facade",
                     Problem.FACADE_METHOD,
                     "every method of " + facadeName,
-                    "a signature has a wildcard of the item's type, or a type that is not visible");
+                    closeReturnsValue
+                            ? "its close() returns a value, which only closing an item can make"
+                            : "a signature has a wildcard of the item's type, or a type that is not visible");
         }
         return forwarded;
     }
@@ -103,7 +93,13 @@ final class FacadeReader {
     /** Says whether the facade forwards the member, and reports it if its result would outlive the lease. */
     private boolean forwards(Member member) {
         Declaration chosen = member.chosen();
-        String live = liveResult(chosen.resolved().getReturnType(), true);
+        if (member.key().equals(ForwardedTypeReader.CLOSE)) {
+            closeReturnsValue = chosen.method().getReturnType().getKind() != TypeKind.VOID;
+            return false;
+        }
+        TypeMirror value = Results.valueOf(member, context.types());
+        boolean followed = Results.deliveryOf(member, context.types()) == Delivery.POSSIBLE_STAGE;
+        String live = value == null ? null : liveResult(value, followed);
         if (live == null) {
             return true;
         }
@@ -117,32 +113,21 @@ final class FacadeReader {
         return false;
     }
 
-    /** Describes the part of a result that would still need the item, looking into arrays and type arguments. */
-    private @Nullable String liveResult(@Nullable TypeMirror type, boolean outermost) {
-        if (type instanceof ArrayType array) {
-            return liveResult(array.getComponentType(), false);
-        }
-        if (type == null || type instanceof WildcardType) {
-            return type instanceof WildcardType wildcard ? liveResult(wildcard.getExtendsBound(), false) : null;
-        }
+    /** Describes the part of a value that would still need the item, looking into arrays and type arguments. */
+    private @Nullable String liveResult(TypeMirror type, boolean followed) {
         String name = Declaration.erasedName(type, context.types());
         Set<String> names = Subtypes.namesOf(type);
-        if (names.contains(facadeName) || (itemHierarchy.containsKey(name) && !UNIVERSAL.contains(name))) {
+        if (names.contains(facadeName) || (itemHierarchy.containsKey(name) && !Results.UNIVERSAL.contains(name))) {
             return "the item itself (" + name + ")";
         }
-        if (!(outermost && names.contains(ForwardedTypeReader.STAGE))) {
-            for (Map.Entry<String, Set<String>> kind : LIVE_RESULTS) {
-                if (kind.getValue().stream().anyMatch(names::contains)) {
-                    return kind.getKey() + " (" + name + ")";
-                }
-            }
+        String kind = followed && names.contains(Results.STAGE) ? null : LiveResults.kindOf(type, context);
+        if (kind != null || !Collections.disjoint(names, guarded)) {
+            return (kind != null ? kind : "a guarded object") + " (" + name + ")";
         }
-        if (type instanceof DeclaredType declared && !name.equals("java.lang.Class")) {
-            for (TypeMirror argument : declared.getTypeArguments()) {
-                String live = liveResult(argument, false);
-                if (live != null) {
-                    return live;
-                }
+        for (TypeMirror part : Results.partsOf(type, context.types())) {
+            String live = liveResult(part, false);
+            if (live != null) {
+                return live;
             }
         }
         return null;

@@ -6,7 +6,10 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
@@ -26,6 +29,13 @@ import javax.lang.model.util.Types;
 record Member(String key, List<Declaration> declarations, List<Declaration> overridden) {
     Declaration chosen() {
         return declarations.get(0);
+    }
+
+    /** Returns the qualified names of the types that declare it. */
+    Set<String> declaredIn() {
+        return Stream.concat(declarations.stream(), overridden.stream())
+                .map(declaration -> declaration.owner().name())
+                .collect(Collectors.toSet());
     }
 
     /**

@@ -6,6 +6,7 @@ import dev.pooled.option.Setting;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import javax.lang.model.SourceVersion;
 import javax.lang.model.type.TypeKind;
@@ -19,7 +20,14 @@ import org.jspecify.annotations.Nullable;
  * @param options only those that the source sets, each an {@code Integer}, a {@code Boolean} or a {@code Duration}
  */
 record PoolAnnotation(
-        String name, Map<Option, Object> options, @Nullable TypeMirror facade, boolean defaultFactory, boolean spring) {
+        String name,
+        Map<Option, Object> options,
+        @Nullable TypeMirror facade,
+        boolean defaultFactory,
+        boolean spring,
+        List<TypeMirror> reusableAfter,
+        List<String> retiredBy,
+        List<TypeMirror> guard) {
     /** Reports each bad value and goes on without it. */
     static PoolAnnotation read(AnnotationSite site) {
         TypeMirror facade = site.value("facade", TypeMirror.class);
@@ -28,7 +36,10 @@ record PoolAnnotation(
                 Collections.unmodifiableMap(options(site)),
                 facade == null || facade.getKind() == TypeKind.VOID ? null : facade,
                 Boolean.TRUE.equals(site.value("defaultFactory", Boolean.class)),
-                Boolean.TRUE.equals(site.value("spring", Boolean.class)));
+                Boolean.TRUE.equals(site.value("spring", Boolean.class)),
+                site.values("reusableAfter", TypeMirror.class),
+                site.values("retiredBy", String.class),
+                site.values("guard", TypeMirror.class));
     }
 
     private static String name(AnnotationSite site) {

@@ -3,14 +3,17 @@ package dev.pooled.processor.read;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
+import dev.pooled.option.OptionText;
 import dev.pooled.processor.model.Api;
 import dev.pooled.processor.model.ForwardedType;
+import dev.pooled.processor.model.Kotlin;
 import dev.pooled.processor.model.PoolModel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
@@ -81,11 +84,28 @@ public final class PoolReader {
         ClassName poolClass = ClassName.get(context.packageName(), annotation.name() + itemName + "Pool");
         ClassName clientClass = poolClass.peerClass(annotation.name() + itemName + "Client");
         Set<String> generated = Set.of(poolClass.simpleName(), clientClass.simpleName());
-        ForwardedType client = item instanceof DeclaredType declared
-                ? new ForwardedTypeReader(context, site, declared, Supertype.of(declared))
-                        .read(generated, member -> true)
-                : ForwardedType.ofArray(itemType);
+        ForwardedTypeReader itemReader = item instanceof DeclaredType declared
+                ? ForwardedTypeReader.ofItem(context, site, declared, Supertype.of(declared))
+                : null;
+        List<Member> members = new ArrayList<>(itemReader == null ? List.of() : itemReader.members());
+        GuardReader guardReader = new GuardReader(context, site, generated);
+        List<ForwardedType> guards = guardReader.read(annotation.guard(), item, members);
+        members.addAll(guardReader.members());
+        Endings endings = new Endings(context.types(), annotation.retiredBy());
+        ForwardedType client = itemReader == null
+                ? ForwardedType.ofArray(itemType)
+                : itemReader.read(
+                        generated,
+                        member -> !member.key().equals(ForwardedTypeReader.CLOSE),
+                        endings::effectOf,
+                        resultClasses(members));
+        annotation.retiredBy().stream()
+                .filter(name -> client.methods().stream()
+                        .noneMatch(method -> method.signature().name().equals(name)))
+                .forEach(name -> site.reportAt("retiredBy", Problem.UNKNOWN_METHOD, OptionText.quote(name), itemName));
+        List<ClassName> reusableAfter = failureClasses(annotation, site, used);
         TypeMirror facade = annotation.facade();
+        TypeElement job = context.find(Kotlin.JOB.canonicalName());
         List<Element> deprecatable = new ArrayList<>(List.of(origin));
         hierarchy.values().stream().limit(1).forEach(own -> deprecatable.add(own.element()));
         return new PoolModel(
@@ -106,8 +126,38 @@ public final class PoolReader {
                 Annotations.deprecation(deprecatable, context),
                 used.warnings(),
                 client,
-                facade == null ? null : new FacadeReader(context, site, item, facade).read(generated),
+                facade == null
+                        ? null
+                        : new FacadeReader(context, site, item, facade, endings, guardReader.names()).read(generated),
+                reusableAfter,
+                guards,
+                StageReader.read(context, site, generated, members),
+                job != null && context.canSee(job),
                 hierarchy.values().stream().map(Supertype::element).anyMatch(PoolReader::usesLombok));
+    }
+
+    /** Returns the classes as which a method may return the item, where the client should be able to stand for it. */
+    private Set<String> resultClasses(List<Member> members) {
+        return members.stream()
+                .flatMap(member -> Stream.ofNullable(Results.valueOf(member, context.types())))
+                .map(value -> Declaration.erasedName(value, context.types()))
+                .filter(name -> !Results.UNIVERSAL.contains(name))
+                .collect(Collectors.toSet());
+    }
+
+    private List<ClassName> failureClasses(PoolAnnotation annotation, AnnotationSite site, UsedTypes ofPool) {
+        // Apart from the pool's own types, since only those decide whether it is public.
+        UsedTypes used = ofPool.fresh();
+        List<ClassName> classes = annotation.reusableAfter().stream()
+                .filter(DeclaredType.class::isInstance)
+                .map(type -> used.name((DeclaredType) type))
+                .toList();
+        used.types().stream()
+                .filter(type -> !context.canSee(type))
+                .forEach(type -> site.reportAt(
+                        "reusableAfter", Problem.INACCESSIBLE_TYPE, origin.getSimpleName(), type.getQualifiedName()));
+        used.warnings().forEach(ofPool::warn);
+        return classes;
     }
 
     private static String nameOf(TypeMirror type) {

@@ -25,8 +25,6 @@ public enum Problem {
     BAD_OPTION("%s. Change the value, or leave it out for the default of %s."),
     MIN_ABOVE_MAX("%s. Lower min or raise max."),
     NAME_TAKEN("%s is already declared or generated. Give this pool another name, or rename that class."),
-    CLOSE_RETURNS_VALUE("%s.close() returns a value, but a client's close() releases the item and has none to return."
-            + " Pool a wrapper whose close() is void, or use Pool.builder."),
     ERASURE_CLASH("%s has methods %s that differ only in type arguments, so one class cannot declare them all. Rename"
             + " one, pool a wrapper, or use Pool.builder."),
     FACADE_NOT_AN_INTERFACE(
@@ -37,6 +35,15 @@ public enum Problem {
     FACADE_RESULT_ESCAPES("%s returns %s, which would outlive the call's lease. Return a finished value or a"
             + " CompletionStage of one, or leave the method out of the facade and call it on a client."),
     FACADE_METHOD("The facade cannot implement %s, because %s. Name an interface without that method."),
+    UNKNOWN_METHOD(
+            "retiredBy names %s, but the client of %s forwards no such method. Give the name of a public instance method, without parentheses."),
+    GUARD_NOT_AN_INTERFACE(
+            "guard takes interfaces that are not sealed, but has %s. Name an interface that the item's methods return."),
+    GUARD_UNUSED(
+            "guard has %s, but no method of the item or of a guarded interface returns one. Remove it, or also guard the interface that returns it."),
+    GUARD_RESULT_ESCAPES(
+            "%s returns %s in a form that no wrapper can stand for. Return the interface itself or a CompletionStage of it, or take it out of guard."),
+    GUARD_METHOD("A guard cannot implement %s, because %s. Take that interface out of guard."),
     WRITE_FAILED("Could not write %s: %s. Check the folder for generated sources.");
 
     private final String template;

@@ -32,13 +32,13 @@ final class Signature {
     private final boolean erased;
     private final UsedTypes used;
     private final Context context;
-    private final Set<TypeElement> itemTypes;
+    private final Set<String> takenNames;
     private final List<String> variables = new ArrayList<>();
     private boolean faithful = true;
 
-    /** Notes the types and warnings in {@code used}. The body will also name {@code itemTypes}. */
-    Signature(Member member, UsedTypes used, Set<TypeElement> itemTypes) {
-        this.itemTypes = itemTypes;
+    /** Notes the types and warnings in {@code used}. No type variable of the method may hide one of {@code takenNames}. */
+    Signature(Member member, UsedTypes used, Set<String> takenNames) {
+        this.takenNames = takenNames;
         this.member = member;
         this.method = member.chosen().method();
         this.erased = member.chosen().owner().isErased();
@@ -81,7 +81,8 @@ final class Signature {
         // Where put(Object) overrides put(T), only a class that is itself generic can implement both.
         faithful &= member.overridden().stream()
                 .allMatch(old -> old.key(context.types()).equals(member.key()));
-        if (!erased && Annotations.has(method, SafeVarargs.class.getName())) {
+        // Where the item's type arguments make the array reifiable, javac calls the annotation redundant.
+        if (!erased && hasGenericVarargs() && Annotations.has(method, SafeVarargs.class.getName())) {
             declared.addAnnotation(SafeVarargs.class).addModifiers(Modifier.FINAL);
         }
         return declared.returns(result)
@@ -138,8 +139,7 @@ final class Signature {
                                 argument.parameter().asType(),
                                 member.chosen().owner().scope()));
         NameAllocator names = new NameAllocator();
-        Stream.concat(arguments.types().stream(), itemTypes.stream())
-                .map(type -> ClassName.get(type).topLevelClassName().simpleName())
+        Stream.concat(arguments.topLevelNames().stream(), takenNames.stream())
                 .distinct()
                 .forEach(taken -> names.newName(taken, taken));
         method.getTypeParameters()
@@ -229,6 +229,11 @@ final class Signature {
         return annotations;
     }
 
+    private boolean hasGenericVarargs() {
+        List<? extends TypeMirror> parameters = member.chosen().resolved().getParameterTypes();
+        return method.isVarArgs() && !Subtypes.isReifiable(parameters.get(parameters.size() - 1));
+    }
+
     private void noteWarnings() {
         Stream.concat(member.declarations().stream(), member.overridden().stream())
                 .map(Declaration::method)
@@ -241,8 +246,7 @@ final class Signature {
                         used.warn("unchecked");
                     }
                 });
-        List<? extends TypeMirror> parameters = member.chosen().resolved().getParameterTypes();
-        if (method.isVarArgs() && !Subtypes.isReifiable(parameters.get(parameters.size() - 1))) {
+        if (hasGenericVarargs()) {
             used.warn("unchecked", "varargs");
         }
         // The JDK's restricted methods are all here. Their mark is hidden from processors under --release.

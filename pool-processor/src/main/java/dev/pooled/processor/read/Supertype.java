@@ -33,6 +33,10 @@ record Supertype(DeclaredType reference, Map<String, Argument> outer, boolean un
         return (TypeElement) reference.asElement();
     }
 
+    String name() {
+        return element().getQualifiedName().toString();
+    }
+
     boolean isMissing() {
         return isMissing(reference);
     }

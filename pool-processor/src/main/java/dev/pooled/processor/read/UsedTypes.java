@@ -5,6 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.DeclaredType;
@@ -93,6 +94,13 @@ final class UsedTypes {
 
     Set<TypeElement> types() {
         return types;
+    }
+
+    /** Returns the simple names by which the code refers to those types. */
+    Set<String> topLevelNames() {
+        return types.stream()
+                .map(type -> ClassName.get(type).topLevelClassName().simpleName())
+                .collect(Collectors.toSet());
     }
 
     /** Returns the names that do not resolve, or not yet. */

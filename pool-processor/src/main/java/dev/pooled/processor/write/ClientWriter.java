@@ -5,21 +5,12 @@ import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.pooled.processor.model.Api;
-import dev.pooled.processor.model.ForwardedMethod;
 import dev.pooled.processor.model.ForwardedType;
 import dev.pooled.processor.model.PoolModel;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import javax.lang.model.element.Modifier;
-import org.jspecify.annotations.Nullable;
 
 /** Writes the client: one lease with the item's methods. */
 final class ClientWriter {
-    private static final Map<String, Boolean> CLOSED_ANSWERS =
-            Map.of("isClosed", true, "isOpen", false, "isValid", false);
-
     private ClientWriter() {}
 
     static TypeSpec.Builder write(PoolModel pool) {
@@ -47,18 +38,15 @@ final class ClientWriter {
                         // A class file may give a method any name, even one that would end this comment.
                         method.replaceAll("[^\\p{javaJavaIdentifierPart}().,\\[\\] ]", "-"),
                         reason));
-        if (forwarded.implemented()) {
-            client.addSuperinterface(forwarded.type());
-        }
-        if (!forwarded.implemented() || !forwarded.supertypes().contains(AutoCloseable.class.getName())) {
+        client.addSuperinterfaces(forwarded.interfaces());
+        if (!forwarded.implementedNames().contains(AutoCloseable.class.getName())) {
             client.addSuperinterface(AutoCloseable.class);
         }
-        Set<String> suppressed = new HashSet<>(pool.warnings());
-        suppressed.addAll(forwarded.warnings());
-        for (ForwardedMethod method : forwarded.methods()) {
-            MethodWriter writer = new MethodWriter(method, forwarded, suppressed);
-            Boolean answer = answerWhenClosed(method.signature());
-            client.addMethod((answer == null ? writer : writer.answeringWhenClosed(answer)).onHeldItem());
+        forwarded.methods().forEach(method -> client.addMethod(MethodWriter.ofClient(pool, method)));
+        pool.guards().forEach(guard -> client.addType(GuardWriter.wrapper(pool, guard)));
+        pool.stages().forEach(stage -> client.addType(RelayWriter.write(pool, stage)));
+        if (SuspendCallWriter.isNeeded(pool)) {
+            client.addType(SuspendCallWriter.write(pool));
         }
         if (forwarded.mayOverrideToString()) {
             client.addMethod(MethodSpec.methodBuilder("toString")
@@ -71,7 +59,7 @@ final class ClientWriter {
                             pool.clientClass().simpleName())
                     .build());
         }
-        return client.addMethod(MethodSpec.methodBuilder("close")
+        client.addMethod(MethodSpec.methodBuilder("close")
                 .addJavadoc("""
                         Releases the item to its pool, once any stage that it returned has ended.
                         The item itself stays open.
@@ -80,19 +68,6 @@ final class ClientWriter {
                 .addModifiers(Modifier.PUBLIC)
                 .addStatement("this.lease.close()")
                 .build());
-    }
-
-    /** Returns the answer of a closed client if the method asks about the item's own state, and else null. */
-    private static @Nullable Boolean answerWhenClosed(MethodSpec method) {
-        Boolean answer = CLOSED_ANSWERS.get(method.name());
-        if (answer == null || !method.returnType().withoutAnnotations().box().equals(TypeName.BOOLEAN.box())) {
-            return null;
-        }
-        List<TypeName> parameters = method.parameters().stream()
-                .map(parameter -> parameter.type().withoutAnnotations())
-                .toList();
-        // isValid(int) is JDBC's check with a timeout. Any other parameter is the subject of the question.
-        boolean withTimeout = method.name().equals("isValid") && parameters.equals(List.of(TypeName.INT));
-        return (parameters.isEmpty() || withTimeout) ? answer : null;
+        return pool.guards().isEmpty() ? client : client.addMethod(GuardWriter.guardMethod(pool));
     }
 }

@@ -7,8 +7,6 @@ import com.palantir.javapoet.TypeSpec;
 import dev.pooled.processor.model.ForwardedMethod;
 import dev.pooled.processor.model.ForwardedType;
 import dev.pooled.processor.model.PoolModel;
-import java.util.HashSet;
-import java.util.Set;
 import javax.lang.model.element.Modifier;
 
 /** Adds {@code facade()} to a pool, and the inner class behind it. */
@@ -22,10 +20,8 @@ final class FacadeWriter {
                 .addAnnotations(forwarded.nullMarking())
                 .addSuperinterface(forwarded.type())
                 .alwaysQualify(forwarded.hiddenNames().toArray(String[]::new));
-        Set<String> suppressed = new HashSet<>(pool.warnings());
-        suppressed.addAll(forwarded.warnings());
         for (ForwardedMethod method : forwarded.methods()) {
-            facade.addMethod(new MethodWriter(method, forwarded, suppressed).onOwnLease(pool.poolClass()));
+            facade.addMethod(MethodWriter.ofFacade(pool, forwarded, method));
         }
         if (forwarded.declaresClose()) {
             facade.addMethod(MethodSpec.methodBuilder("close")
@@ -42,9 +38,11 @@ final class FacadeWriter {
                         .addJavadoc("""
                         Returns a thread-safe view that leases an item for each call.
 
-                        <p>Every call blocks until it has an item, even one that returns a stage.
+                        <p>A call blocks until it has an item, even one that returns a stage.
                         To wait without blocking, use {@link #callAsync}.
                         """)
+                        .addJavadoc(
+                                SuspendCallWriter.suspends(forwarded) ? "A suspend function suspends instead.\n" : "")
                         .addModifiers(Modifier.PUBLIC)
                         .returns(forwarded.type())
                         .addStatement("return facade")

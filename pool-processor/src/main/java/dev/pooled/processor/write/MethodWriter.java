@@ -1,5 +1,6 @@
 package dev.pooled.processor.write;
 
+import com.palantir.javapoet.ArrayTypeName;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
@@ -8,141 +9,259 @@ import com.palantir.javapoet.ParameterSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeVariableName;
 import dev.pooled.processor.model.ForwardedMethod;
-import dev.pooled.processor.model.ForwardedMethod.ErasedCall;
-import dev.pooled.processor.model.ForwardedMethod.Result;
+import dev.pooled.processor.model.ForwardedMethod.Delivery;
+import dev.pooled.processor.model.ForwardedMethod.Effect;
 import dev.pooled.processor.model.ForwardedType;
+import dev.pooled.processor.model.Kotlin;
+import dev.pooled.processor.model.PoolModel;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Writes one method of a client or a facade. The body has no lambda, so that checked exceptions pass through by
- * precise rethrow and escape analysis can remove the lease.
+ * Writes one method of a client, a guarded object or a facade. The call is in no lambda, so that checked exceptions pass
+ * through by precise rethrow and escape analysis can remove the lease.
  */
 final class MethodWriter {
+    private static final Map<String, Boolean> CLOSED_ANSWERS =
+            Map.of("isClosed", true, "isOpen", false, "isValid", false);
+
+    private enum Place {
+        CLIENT,
+        GUARDED,
+        FACADE
+    }
+
+    private final PoolModel pool;
+    private final ForwardedType owner;
     private final ForwardedMethod method;
     private final MethodSpec signature;
-    private final ForwardedType forwarded;
+    private final Place place;
     private final NameAllocator names = new NameAllocator();
-    private final MethodSpec.Builder builder;
+    private final CodeBlock.Builder body = CodeBlock.builder();
+    private final List<String> arguments;
+    private final String item;
+    /** The client or the facade. */
+    private final CodeBlock self;
 
-    /** {@code suppressed} holds the warnings that the class suppresses already. */
-    MethodWriter(ForwardedMethod method, ForwardedType forwarded, Set<String> suppressed) {
+    private final CodeBlock lease;
+
+    private MethodWriter(PoolModel pool, ForwardedType owner, ForwardedMethod method, Place place) {
+        this.pool = pool;
+        this.owner = owner;
         this.method = method;
         this.signature = method.signature();
-        this.forwarded = forwarded;
-        signature.parameters().forEach(parameter -> local(parameter.name()));
-        Set<String> warnings = new HashSet<>(method.warnings());
-        warnings.removeAll(suppressed);
-        this.builder = signature.toBuilder().addAnnotations(Declarations.suppressing(warnings));
-        if (forwarded.implemented()) {
-            builder.addAnnotation(Override.class);
+        this.place = place;
+        this.arguments = new ArrayList<>(Invocation.parameterNames(method));
+        arguments.forEach(name -> names.newName(name, new Object()));
+        this.item = local(place == Place.GUARDED ? "target" : "item");
+        this.self = place == Place.GUARDED ? CodeBlock.of("$T.this", pool.clientClass()) : CodeBlock.of("this");
+        this.lease = place == Place.FACADE ? CodeBlock.of("$L", local("lease")) : CodeBlock.of("$L.lease", self);
+    }
+
+    static MethodSpec ofClient(PoolModel pool, ForwardedMethod method) {
+        return new MethodWriter(pool, pool.client(), method, Place.CLIENT).write();
+    }
+
+    static MethodSpec ofGuarded(PoolModel pool, ForwardedType guard, ForwardedMethod method) {
+        return new MethodWriter(pool, guard, method, Place.GUARDED).write();
+    }
+
+    static MethodSpec ofFacade(PoolModel pool, ForwardedType facade, ForwardedMethod method) {
+        return new MethodWriter(pool, facade, method, Place.FACADE).write();
+    }
+
+    /** Returns the answer of a closed client if the method asks about the item's own state, and else null. */
+    private static @Nullable Boolean answerWhenClosed(MethodSpec method) {
+        Boolean answer = CLOSED_ANSWERS.get(method.name());
+        if (answer == null || !method.returnType().withoutAnnotations().box().equals(TypeName.BOOLEAN.box())) {
+            return null;
+        }
+        List<TypeName> parameters = method.parameters().stream()
+                .map(parameter -> parameter.type().withoutAnnotations())
+                .toList();
+        // isValid(int) is JDBC's check with a timeout. Any other parameter is the subject of the question.
+        boolean withTimeout = method.name().equals("isValid") && parameters.equals(List.of(TypeName.INT));
+        return (parameters.isEmpty() || withTimeout) ? answer : null;
+    }
+
+    private MethodSpec write() {
+        if (method.effect() == Effect.RELEASES) {
+            release();
+        } else if (place != Place.FACADE) {
+            callOnHeldLease();
+        } else if (suspends()) {
+            String caller = arguments.set(arguments.size() - 1, local("resumed"));
+            body.add(
+                            "return $T.whenLeased($T.this.leaseForClientAsync($L -> $L), $L, ($L, $L) -> {\n",
+                            SuspendCallWriter.name(pool),
+                            pool.poolClass(),
+                            lease,
+                            lease,
+                            caller,
+                            lease,
+                            lastArgument())
+                    .indent();
+            call();
+            body.unindent().add("});\n");
         } else {
-            builder.addJavadoc("Calls {@code $L()} on the leased item.\n", signature.name());
+            body.addStatement("var $L = $T.this.leaseForClient()", lease, pool.poolClass());
+            call();
+        }
+        return Declarations.method(pool, owner, method).addCode(body.build()).build();
+    }
+
+    private void release() {
+        boolean stage = method.result().delivery() == Delivery.STANDARD_STAGE;
+        if (place == Place.FACADE) {
+            body.add("// The facade holds nothing between calls, and the pool closes its items.\n");
+        } else if (!stage) {
+            body.addStatement("$L.close()", lease);
+        }
+        if (stage) {
+            body.addStatement(
+                    "return $L",
+                    place == Place.FACADE
+                            ? CodeBlock.of("$T.completedFuture(null)", CompletableFuture.class)
+                            : CodeBlock.of("$L.closeAsync()", lease));
+        } else if (suspends()) {
+            body.addStatement("return $T.INSTANCE", Kotlin.UNIT);
+        } else if (!returnsVoid()) {
+            body.addStatement("return null");
         }
     }
 
-    /** Answers {@code answer} instead of throwing once the client is closed. */
-    MethodWriter answeringWhenClosed(boolean answer) {
-        builder.beginControlFlow("if (this.lease.isClosed())")
-                .addStatement("return $L", answer)
-                .endControlFlow();
-        return this;
+    private void callOnHeldLease() {
+        Boolean answer = answerWhenClosed(signature);
+        if (answer != null || method.effect() == Effect.CLOSES_GUARDED) {
+            body.beginControlFlow("if ($L.isClosed())", lease)
+                    .addStatement(answer == null ? "return" : "return " + answer)
+                    .endControlFlow();
+        }
+        // Before the try, because a stale argument is not the item's failure.
+        for (ParameterSpec parameter : signature.parameters()) {
+            TypeName type = parameter.type();
+            if (GuardWriter.mayBeGuarded(pool, type instanceof ArrayTypeName array ? array.componentType() : type)) {
+                body.addStatement(
+                        "$1N = $2L.$3L($1N)", parameter, lease, type instanceof ArrayTypeName ? "unwrapAll" : "unwrap");
+            }
+        }
+        call();
     }
 
-    /** Calls the item that the client holds. */
-    MethodSpec onHeldItem() {
-        return call("this.lease", false).endControlFlow().build();
-    }
-
-    /** Leases an item for this one call. */
-    MethodSpec onOwnLease(ClassName pool) {
-        String lease = local("lease");
-        builder.addStatement("var $L = $T.this.leaseForClient()", lease, pool);
-        return call(lease, true)
-                .nextControlFlow("finally")
-                .addStatement("$L.close()", lease)
-                .endControlFlow()
-                .build();
-    }
-
-    private MethodSpec.Builder call(String lease, boolean ownLease) {
-        String item = local("item");
+    private void call() {
         String failure = local("failure");
         // Outside the try, because calling a closed client is not the item's failure.
-        builder.addStatement("$T $L = $L.item()", forwarded.type(), item, lease).beginControlFlow("try");
-        if (method.endsItem()) {
-            builder.addStatement("$L.retire()", lease);
+        body.addStatement(
+                "$T $L = $L.$L", owner.type(), item, lease, place == Place.GUARDED ? "target(this)" : "item()");
+        if (suspends()) {
+            String caller = arguments.set(arguments.size() - 1, local("call"));
+            body.addStatement(
+                    "var $L = new $T<>($L.beginCall(), $L, $L)",
+                    lastArgument(),
+                    SuspendCallWriter.name(pool),
+                    lease,
+                    caller,
+                    shieldFunction());
         }
-        CodeBlock invocation = invocation(item);
-        if (signature.returnType().equals(TypeName.VOID)) {
-            builder.addStatement("$L", invocation);
-        } else if (method.result() == Result.STANDARD_STAGE && ownLease) {
-            builder.addStatement("return $L.relay($L)", lease, invocation);
-        } else if (method.result() == Result.VALUE && !mayReturnItem()) {
-            builder.addStatement("return $L", invocation);
+        body.beginControlFlow("try");
+        if (method.effect() == Effect.RETIRES || method.effect() == Effect.RETIRES_AND_RELEASES) {
+            body.addStatement("$L.retire()", lease);
+        }
+        deliver(Invocation.of(method, item, arguments));
+        if (method.effect() == Effect.CLOSES_GUARDED) {
+            body.addStatement("$L.closed(this)", lease);
+        }
+        body.nextControlFlow("catch ($T $L)", Throwable.class, failure)
+                .addStatement("$L.failed($L)", suspends() ? lastArgument() : lease, failure)
+                .addStatement("throw $L", failure);
+        if (place == Place.FACADE || method.effect() == Effect.RETIRES_AND_RELEASES) {
+            body.nextControlFlow("finally").addStatement("$L.close()", lease);
+        }
+        body.endControlFlow();
+    }
+
+    private void deliver(CodeBlock invocation) {
+        Delivery delivery = method.result().delivery();
+        if (returnsVoid()) {
+            body.addStatement("$L", invocation);
+        } else if (delivery == Delivery.CONTINUATION) {
+            body.addStatement("return $L.returned($L)", lastArgument(), invocation);
+        } else if (delivery == Delivery.STANDARD_STAGE && place == Place.FACADE) {
+            body.addStatement("return $L.relayToTheEnd($L)", lease, invocation);
+        } else if (delivery == Delivery.STANDARD_STAGE) {
+            body.addStatement("return $L.relay($L, $L)", lease, invocation, shieldFunction());
+        } else if (delivery == Delivery.RETURNED && !mayBeGuarded() && !mayBeItem()) {
+            body.addStatement("return $L", invocation);
         } else {
             String result = local("result");
-            builder.addStatement("$T $L = $L", signature.returnType().withoutAnnotations(), result, invocation);
-            if (method.result() != Result.VALUE) {
-                builder.addStatement("$L.holdUntil($L)", lease, result);
+            body.addStatement("$T $L = $L", signature.returnType().withoutAnnotations(), result, invocation);
+            CodeBlock returned = shielded(result);
+            if (delivery == Delivery.POSSIBLE_STAGE) {
+                CodeBlock relay = RelayWriter.instantiate(pool, method.result().valueClass(), result);
+                returned = relay == null
+                        ? CodeBlock.of("$L.follow($L)", lease, returned)
+                        : CodeBlock.of("$L.relayAs($L, $L)", lease, result, relay);
             }
-            CodeBlock returned = shielded(result, item, lease);
-            if (ownLease && signature.returnType() instanceof TypeVariableName) {
+            if (place == Place.FACADE && signature.returnType() instanceof TypeVariableName) {
                 // The compiler cannot tell that such a result is the item, which would outlive its lease.
                 returned = CodeBlock.of("$L.unlessItem($L, $L)", lease, returned, item);
             }
-            builder.addStatement("return $L", returned);
+            body.addStatement("return $L", returned);
         }
-        return builder.nextControlFlow("catch ($T $L)", Throwable.class, failure)
-                .addStatement("$L.failed($L)", lease, failure)
-                .addStatement("throw $L", failure);
     }
 
-    private CodeBlock invocation(String item) {
-        ErasedCall erased = method.erasedCall();
-        List<CodeBlock> arguments = new ArrayList<>();
-        for (ParameterSpec parameter : signature.parameters()) {
-            arguments.add(
-                    erased == null
-                            ? CodeBlock.of("$N", parameter)
-                            : CodeBlock.of("($T) $N", erased.parameters().get(arguments.size()), parameter));
-        }
-        CodeBlock passed = CodeBlock.join(arguments, ",$W");
-        if (erased != null) {
-            CodeBlock call = CodeBlock.of("(($T) $L).$N($L)", erased.receiver(), item, signature, passed);
-            return signature.returnType().equals(TypeName.VOID)
-                    ? call
-                    : CodeBlock.of("($T) $L", signature.returnType(), call);
-        }
-        // Inference may not find the method's own variables again through wildcards and bounds.
-        String variables = String.join(
-                ", ",
-                signature.typeVariables().stream().map(TypeVariableName::name).toList());
-        return CodeBlock.of("$L.$L$N($L)", item, variables.isEmpty() ? "" : "<" + variables + ">", signature, passed);
+    private CodeBlock shieldFunction() {
+        String value = local("value");
+        return CodeBlock.of("$L -> $L", value, shielded(value));
     }
 
-    /** Says whether the result may be the item in a place where the generated object can stand for it. */
-    private boolean mayReturnItem() {
-        if (signature.returnType() instanceof TypeVariableName) {
-            return method.classToken() != null;
+    /** Returns the value, or what takes its place if it is the item or a guarded object. */
+    private CodeBlock shielded(String value) {
+        String token = method.result().classToken();
+        if (place != Place.FACADE && !pool.guards().isEmpty() && (mayBeGuarded() || mayBeItem())) {
+            CodeBlock type = token == null
+                    ? CodeBlock.of("$T.class", method.result().valueClass())
+                    : CodeBlock.of("$1L != null ? $1L : $2T.class", token, Object.class);
+            return CodeBlock.of("$L.$L($L, $L)", self, GuardWriter.guardMethodName(pool), value, type);
         }
-        String result = method.resultClass();
-        return signature.returnType().withoutAnnotations().equals(ClassName.OBJECT)
-                || (forwarded.supertypes().contains(result)
-                        && (forwarded.implemented() || result.equals("java.lang.AutoCloseable")));
-    }
-
-    private CodeBlock shielded(String result, String item, String lease) {
-        if (!mayReturnItem()) {
-            return CodeBlock.of("$L", result);
+        if (!mayBeItem()) {
+            return CodeBlock.of("$L", value);
         }
-        CodeBlock swap = CodeBlock.of("$L.standIn($L, $L, this)", lease, result, item);
+        CodeBlock swap = CodeBlock.of("$L.standIn($L, $L, this)", lease, value, item);
         // A caller who asks for the item's concrete class must get it.
-        return method.classToken() == null
+        return token == null
                 ? swap
-                : CodeBlock.of("$1L != null && $1L.isInstance(this) ? $2L : $3L", method.classToken(), swap, result);
+                : CodeBlock.of("$1L != null && $1L.isInstance(this) ? $2L : $3L", token, swap, value);
+    }
+
+    /** Says whether the value may be the item in a place where the client or the facade can stand for it. */
+    private boolean mayBeItem() {
+        ClassName value = method.result().valueClass();
+        if (value == null) {
+            return method.result().classToken() != null;
+        }
+        ForwardedType standIn = place == Place.FACADE ? owner : pool.client();
+        return value.equals(ClassName.OBJECT) || standIn.implementedNames().contains(value.canonicalName());
+    }
+
+    private boolean mayBeGuarded() {
+        ClassName value = method.result().valueClass();
+        return place != Place.FACADE && value != null && GuardWriter.mayBeGuarded(pool, value);
+    }
+
+    private boolean suspends() {
+        return method.result().delivery() == Delivery.CONTINUATION;
+    }
+
+    private boolean returnsVoid() {
+        return signature.returnType().equals(TypeName.VOID);
+    }
+
+    private String lastArgument() {
+        return arguments.get(arguments.size() - 1);
     }
 
     private String local(String name) {

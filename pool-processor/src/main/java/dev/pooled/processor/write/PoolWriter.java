@@ -58,7 +58,7 @@ final class PoolWriter {
                         .addStatement("return new $T(leaseForClient())", pool.clientClass())
                         .build())
                 .addMethod(MethodSpec.methodBuilder("clientAsync")
-                        .addJavadoc("Leases an item without blocking. Cancelling the returned future loses nothing.\n")
+                        .addJavadoc("Leases an item without blocking, as {@link #leaseAsync()} does.\n")
                         .addModifiers(Modifier.PUBLIC)
                         .returns(ParameterizedTypeName.get(ClassName.get(CompletableFuture.class), pool.clientClass()))
                         .addStatement("return leaseForClientAsync($T::new)", pool.clientClass())
@@ -79,10 +79,17 @@ final class PoolWriter {
                 .addParameter(builder, "builder");
         if (!pool.name().isEmpty()) {
             method.addStatement("builder.name($S)", pool.name());
-        } else if (pool.options().isEmpty()) {
+        } else if (pool.options().isEmpty() && pool.reusableAfter().isEmpty()) {
             method.addComment("It leaves every option at its default.");
         }
         pool.options().forEach((option, value) -> method.addStatement("builder.$L($L)", option.key(), literal(value)));
+        if (!pool.reusableAfter().isEmpty()) {
+            method.addStatement(
+                    "builder.reusableAfter($L)",
+                    pool.reusableAfter().stream()
+                            .map(type -> CodeBlock.of("$T.class", type))
+                            .collect(CodeBlock.joining(",$W")));
+        }
         return method.build();
     }
 

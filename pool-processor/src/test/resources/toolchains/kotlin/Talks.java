@@ -1,0 +1,10 @@
+package talk;
+
+import dev.pooled.ItemFactory;
+import dev.pooled.annotation.Pooled;
+
+@Pooled(max = 1, facade = Asker.class, guard = Cursor.class)
+public interface Talks extends ItemFactory<Talk> {
+    @Pooled(max = 1)
+    interface Closers extends ItemFactory<Closer> {}
+}

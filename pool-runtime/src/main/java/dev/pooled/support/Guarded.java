@@ -1,0 +1,57 @@
+package dev.pooled.support;
+
+/**
+ * The base of a generated wrapper around an object that a client handed out. It has few visible methods, since they
+ * share their names with those of the guarded interface.
+ *
+ * @param <G> the guarded interface
+ */
+public abstract class Guarded<G> {
+    private final ClientLease<?> lease;
+    private final G target;
+    // Written and read under the lock of GuardedObjects.
+    private boolean forgotten;
+
+    /** Wraps the target. It belongs to the lease once {@link ClientLease#guard} has handed the wrapper out. */
+    protected Guarded(ClientLease<?> lease, G target) {
+        this.lease = lease;
+        this.target = target;
+    }
+
+    /** Says whether the target knows itself to be closed, as a result set does once its statement is. */
+    protected boolean isGuardedTargetClosed(G target) throws Exception {
+        return false;
+    }
+
+    final G target() {
+        return target;
+    }
+
+    /** Returns the target, or throws if its client is closed. */
+    final G usableTarget() {
+        var unused = lease.item();
+        return target;
+    }
+
+    final boolean reportsClosed() {
+        try {
+            return isGuardedTargetClosed(target);
+        } catch (Exception unknown) {
+            return false;
+        }
+    }
+
+    final boolean isForgotten() {
+        return forgotten;
+    }
+
+    final void markForgotten() {
+        forgotten = true;
+    }
+
+    /** Describes the target while its client is open. */
+    @Override
+    public final String toString() {
+        return lease.isClosed() ? getClass().getSimpleName() + " (closed)" : target.toString();
+    }
+}

@@ -1,0 +1,54 @@
+package dev.pooled.support;
+
+import dev.pooled.engine.SlotLease;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** A call whose work goes on after it has returned. It holds the item until it ends. */
+@SuppressWarnings("exports") // JSpecify stays optional for users.
+public final class RunningCall {
+    private final RunningStages stages;
+    private final SlotLease<?> lease;
+    private final AtomicBoolean ended = new AtomicBoolean();
+
+    RunningCall(RunningStages stages, SlotLease<?> lease) {
+        this.stages = stages;
+        this.lease = lease;
+    }
+
+    /** Counts the failure, if any, and lets go of the item. {@code then} runs after the release that this may cause. */
+    public void end(@Nullable Throwable failure, Runnable then) {
+        if (ended.getAndSet(true)) {
+            then.run();
+            return;
+        }
+        if (failure instanceof CancellationException) {
+            abandon();
+        } else if (failure != null) {
+            lease.workFailed(failure);
+        }
+        stages.drop(then);
+    }
+
+    /** Retires the item whatever its factory says, because work that was told to stop may run on. */
+    void abandon() {
+        lease.retire();
+    }
+
+    /** Calls back with the stage's value, or its failure as it was thrown. Refusing the callback counts as failing. */
+    static void onOutcome(CompletionStage<?> stage, BiConsumer<@Nullable Object, @Nullable Throwable> callback) {
+        try {
+            var unused = stage.whenComplete((value, failure) -> callback.accept(value, withoutWrapper(failure)));
+        } catch (Throwable refusal) {
+            callback.accept(null, refusal);
+        }
+    }
+
+    private static @Nullable Throwable withoutWrapper(@Nullable Throwable failure) {
+        return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+    }
+}

@@ -1,0 +1,93 @@
+package dev.pooled.support;
+
+import dev.pooled.engine.SlotLease;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a client's lease until the client is closed and every stage or coroutine that it started has ended. */
+final class RunningStages {
+    private final SlotLease<?> lease;
+    private final GuardedObjects guarded = new GuardedObjects();
+    private final AtomicBoolean closed = new AtomicBoolean();
+    /** One for each running call, and one for the open client. */
+    private final AtomicInteger holds = new AtomicInteger(1);
+
+    private volatile @Nullable CompletableFuture<Boolean> released;
+
+    RunningStages(SlotLease<?> lease) {
+        this.lease = lease;
+    }
+
+    GuardedObjects guarded() {
+        return guarded;
+    }
+
+    /** Holds the item until the returned call ends. */
+    RunningCall begin() {
+        holds.incrementAndGet();
+        return new RunningCall(this, lease);
+    }
+
+    /** Gives up one hold. If it is the last, {@code then} runs after the release. */
+    void drop(Runnable then) {
+        if (holds.decrementAndGet() == 0) {
+            release(then);
+        } else {
+            then.run();
+        }
+    }
+
+    boolean isClosed() {
+        return closed.get();
+    }
+
+    /** Releases on this thread, unless a call is still running. */
+    void close() {
+        if (!closed.getAndSet(true) && holds.decrementAndGet() == 0) {
+            releaseOnThisThread();
+        }
+    }
+
+    /** Like {@link #close}, for a caller that must not block. The future completes after the release. */
+    CompletableFuture<Boolean> closeAsync() {
+        CompletableFuture<Boolean> done = releasedFuture();
+        if (!closed.getAndSet(true)) {
+            drop(() -> {});
+        }
+        if (!lease.isHeld()) {
+            done.complete(true);
+        }
+        return done;
+    }
+
+    private synchronized CompletableFuture<Boolean> releasedFuture() {
+        CompletableFuture<Boolean> done = released;
+        if (done == null) {
+            done = new CompletableFuture<>();
+            released = done;
+        }
+        return done;
+    }
+
+    /** Every release that follows the end of a stage or a coroutine, or a {@code closeAsync}, comes through here. */
+    private void release(Runnable then) {
+        releaseOnThisThread();
+        then.run();
+    }
+
+    private void releaseOnThisThread() {
+        try {
+            if (!guarded.closeAll()) {
+                lease.retire();
+            }
+        } finally {
+            lease.release();
+        }
+        CompletableFuture<Boolean> done = released;
+        if (done != null) {
+            done.complete(true);
+        }
+    }
+}
