@@ -84,6 +84,44 @@ class SweepTest {
         System.out.printf(Locale.ROOT, "%s swept %d item types%n", compiler, items.size());
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void everyInterfaceGetsAGuardThatCompilesOrAnErrorThatSaysWhyNot(Compiler compiler) throws Exception {
+        List<Path> sources = new ArrayList<>();
+        Path folder = Files.createDirectories(work.resolve("src"));
+        for (String module : List.of("java.base", "java.sql", "java.xml")) {
+            for (Class<?> type : publicTypesOf(module)) {
+                if (type.isInterface() && !type.isSealed() && !type.isAnnotation()) {
+                    sources.add(Files.writeString(folder.resolve("Of" + sources.size() + ".java"), """
+        package p%1$d;
+        @dev.pooled.annotation.Pooled(guard = %2$s.class)
+        @SuppressWarnings({"rawtypes", "deprecation", "removal"})
+        interface Of%1$d extends dev.pooled.ItemFactory<java.util.function.Supplier<%2$s>> {}
+        """.formatted(
+                                    sources.size(), type.getCanonicalName())));
+                }
+            }
+        }
+        // One error keeps a compiler from checking the generated code of the others.
+        Set<String> refused = compiler
+                .compile(sources, work.resolve("all"), List.of(new PooledProcessor()), List.of("-proc:only"))
+                .diagnostics()
+                .stream()
+                .filter(diagnostic -> diagnostic.getMessage(Locale.ROOT).startsWith("[pooled:guard-"))
+                .map(diagnostic -> Build.place(diagnostic).replaceFirst(":.*", ""))
+                .collect(Collectors.toSet());
+        assertThat(refused).hasSizeLessThan(sources.size() / 10);
+        sources.removeIf(source -> refused.contains(source.getFileName().toString()));
+
+        Build build = compiler.compile(sources, work.resolve("accepted")).assertClean();
+
+        assertThat(build.sources().values())
+                .filteredOn(source -> source.contains("extends Guarded<"))
+                .hasSameSizeAs(sources);
+        System.out.printf(
+                Locale.ROOT, "%s swept %d guards, and refused %d%n", compiler, sources.size(), refused.size());
+    }
+
     private static String nameAndArity(Method method) {
         return method.getName() + "/" + method.getParameterCount();
     }

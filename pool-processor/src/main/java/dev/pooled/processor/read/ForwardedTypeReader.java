@@ -145,6 +145,9 @@ final class ForwardedTypeReader {
         if (implementedNames.contains("java.io.Serializable")) {
             ofClass.warn("serial");
         }
+        if (methods.stream().anyMatch(ForwardedTypeReader::closesInterruptibly)) {
+            ofClass.warn("try");
+        }
         if (hasLambdaOverloads()) {
             ofClass.warn("overloads");
         }
@@ -243,6 +246,15 @@ final class ForwardedTypeReader {
                 method.getParameters().stream()
                         .map(parameter -> converter.erase(parameter.asType()))
                         .toList());
+    }
+
+    /** javac warns of every class whose {@code close()} may throw {@code InterruptedException}. */
+    private static boolean closesInterruptibly(ForwardedMethod method) {
+        return method.effect() == Effect.CLOSES_GUARDED
+                && method.signature().exceptions().stream()
+                        .anyMatch(
+                                List.of(ClassName.get(Exception.class), ClassName.get(InterruptedException.class))
+                                        ::contains);
     }
 
     /** Says whether two overloads take a lambda in the same place, which javac warns of wherever they are declared. */
