@@ -8,6 +8,7 @@ import dev.pooled.option.Option;
 import dev.pooled.option.OptionKeys;
 import dev.pooled.option.OptionText;
 import dev.pooled.option.Setting;
+import dev.pooled.support.ClientLease;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -39,6 +40,7 @@ public class PoolBuilder<T> {
 
     private final List<PoolListener> listeners = new ArrayList<>();
     private String name = "";
+    private List<Class<? extends Throwable>> reusableAfter = List.of();
     private @Nullable PreparationStrategy<T> preparation;
     private @Nullable Executor asyncExecutor;
     private Environment environment = Environment.SHARED;
@@ -193,6 +195,17 @@ public class PoolBuilder<T> {
         return this;
     }
 
+    /**
+     * Keeps an item whose work failed with one of these types or a subclass, as well as when
+     * {@link ItemFactory#isReusableAfter} says so. Default: none.
+     */
+    @SafeVarargs
+    @SuppressWarnings("varargs") // List.of copies the array.
+    public final PoolBuilder<T> reusableAfter(Class<? extends Throwable>... failures) {
+        reusableAfter = List.of(Objects.requireNonNull(failures, "reusableAfter"));
+        return this;
+    }
+
     /** Adds a listener that also hears of the items made at start. */
     public final PoolBuilder<T> listener(PoolListener listener) {
         listeners.add(Objects.requireNonNull(listener, "listener"));
@@ -228,7 +241,13 @@ public class PoolBuilder<T> {
         settings.forEach((option, setting) -> values.put(option, setting.value()));
         PoolOptions options = PoolOptions.defaults().with(name, values);
         return PoolEngine.start(new Blueprint<>(
-                id(), options, new Hooks<>(factory, preparation), List.copyOf(listeners), asyncExecutor, environment));
+                id(),
+                options,
+                new Hooks<>(factory, preparation, reusableAfter),
+                List.copyOf(listeners),
+                asyncExecutor,
+                ClientLease::holdFor,
+                environment));
     }
 
     private String id() {

@@ -152,6 +152,34 @@ class WorkTest extends PoolFixture {
     }
 
     @Test
+    void callHoldsTheItemUntilAStageThatItsWorkReturnsHasEnded() {
+        start(plain().min(1).max(1));
+        CompletableFuture<String> work = new CompletableFuture<>();
+
+        CompletableFuture<String> returned = pool.call(item -> work);
+        returned.complete("a default");
+
+        assertThat(pool.tryLease()).isEmpty();
+        Gate reset = factory.blockNext(Hook.RESET);
+        work.complete("done");
+        reset.awaitArrivals(1);
+        reset.open();
+        assertThat(hold().id()).isOne();
+    }
+
+    @Test
+    void theFailureOfSuchAStageRetiresTheItem() {
+        start(plain().min(1).max(1));
+        CompletableFuture<String> work = new CompletableFuture<>();
+        CompletableFuture<String> returned = pool.call(item -> work);
+
+        work.completeExceptionally(refused);
+
+        assertThat(failureOf(returned)).isSameAs(refused);
+        assertThat(hold().id()).isEqualTo(2);
+    }
+
+    @Test
     void asyncWorkThatReturnsNoStageFailsTheCallAndLosesNothing() {
         start(plain().max(1));
 

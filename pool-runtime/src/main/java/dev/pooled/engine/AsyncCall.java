@@ -1,6 +1,7 @@
 package dev.pooled.engine;
 
 import dev.pooled.internal.Handles;
+import dev.pooled.internal.Stages;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;

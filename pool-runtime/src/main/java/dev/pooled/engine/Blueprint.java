@@ -15,4 +15,5 @@ public record Blueprint<T>(
         Hooks<T> hooks,
         List<PoolListener> listeners,
         @Nullable Executor asyncExecutor,
+        StageFollower stageFollower,
         Environment environment) {}

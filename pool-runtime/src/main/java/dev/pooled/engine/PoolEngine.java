@@ -60,9 +60,11 @@ public final class PoolEngine<T> implements Pool<T> {
     private final Lender<T> lender;
     private final Releaser<T> releaser;
     private final Lifecycle lifecycle;
+    private final StageFollower stageFollower;
 
     private PoolEngine(Blueprint<T> blueprint, IdleSlots<Place<T>> idle) {
         id = blueprint.id();
+        stageFollower = blueprint.stageFollower();
         PoolOptions options = blueprint.options();
         Hooks<T> hooks = blueprint.hooks();
         Environment environment = blueprint.environment();
@@ -100,7 +102,7 @@ public final class PoolEngine<T> implements Pool<T> {
         Deliveries deliveries = new Deliveries(blueprint.asyncExecutor(), grants, notices, events);
         LeaseCheck<T> check = new LeaseCheck<>(setup, hooks, group);
         releaser = new Releaser<>(
-                id, setup, hooks.factory(), group, environment.workers().queue(context, Workers.LIMIT), deliveries);
+                id, setup, hooks, group, environment.workers().queue(context, Workers.LIMIT), deliveries);
         lender = new Lender<>(
                 setup,
                 check,
@@ -179,9 +181,16 @@ public final class PoolEngine<T> implements Pool<T> {
         // On JDK 17, using the lease itself in a handler would have it allocated.
         Place<T> place = lease.place;
         long turn = lease.turn;
+        T item = lease.item;
         Throwable failure = null;
+        boolean stillInUse = false;
         try {
-            return work.apply(lease.item);
+            R result = work.apply(item);
+            if (result instanceof CompletionStage<?>) {
+                result = stageFollower.follow(new SlotLease<>(releaser, place, turn, item), result);
+                stillInUse = true;
+            }
+            return result;
         } catch (Throwable thrown) {
             failure = thrown;
             throw thrown;
@@ -190,7 +199,9 @@ public final class PoolEngine<T> implements Pool<T> {
                 if (failure != null) {
                     releaser.workFailed(place, turn, failure);
                 }
-                releaser.release(place, turn);
+                if (!stillInUse) {
+                    releaser.release(place, turn);
+                }
             } catch (Error cutShort) {
                 place.dropped = turn > place.dropped ? turn : place.dropped;
                 place.damage.found = true;

@@ -1,7 +1,6 @@
 package dev.pooled.engine;
 
 import dev.pooled.DestroyReason;
-import dev.pooled.ItemFactory;
 import dev.pooled.engine.core.Group;
 import dev.pooled.engine.core.LeaseTracker;
 import dev.pooled.engine.core.Place;
@@ -12,6 +11,7 @@ import dev.pooled.engine.event.Events;
 import dev.pooled.engine.exec.Task;
 import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.exec.Workers;
+import dev.pooled.engine.hook.Hooks;
 import dev.pooled.engine.slot.Gate;
 import dev.pooled.engine.slot.IdleSlots;
 import dev.pooled.engine.slot.Slot;
@@ -32,7 +32,7 @@ public final class Releaser<T> {
     private final Events events;
     private final Gate<ThreadWaiter<T>> gate;
     private final IdleSlots<Place<T>> idle;
-    private final ItemFactory<T> factory;
+    private final Hooks<T> hooks;
     private final Group<T> group;
     private final boolean inspects;
 
@@ -43,7 +43,7 @@ public final class Releaser<T> {
     Releaser(
             String id,
             Setup<T> setup,
-            ItemFactory<T> factory,
+            Hooks<T> hooks,
             Group<T> group,
             Workers.TaskQueue resets,
             Deliveries deliveries) {
@@ -56,7 +56,7 @@ public final class Releaser<T> {
         this.events = setup.events();
         this.gate = setup.gate();
         this.idle = setup.idle();
-        this.factory = factory;
+        this.hooks = hooks;
         this.group = group;
         this.inspects = rules.inspectsOnRelease;
     }
@@ -119,7 +119,7 @@ public final class Releaser<T> {
         }
         try {
             if (rules.resets) {
-                factory.reset(place.item);
+                hooks.factory().reset(place.item);
             }
         } catch (Throwable failure) {
             Interrupts.keep(failure);
@@ -165,13 +165,13 @@ public final class Releaser<T> {
     /** Retires the item at release, unless its factory says that it is reusable after this failure. */
     public void workFailed(Place<T> place, long lease, Throwable failure) {
         try {
-            if (factory.isReusableAfter(failure)) {
-                return;
+            if (!hooks.isReusableAfter(failure)) {
+                place.markFailed(lease);
             }
         } catch (Throwable undecided) {
+            place.markFailed(lease);
             events.warn("isReusableAfter failed, so the item is destroyed", undecided);
         }
-        place.markFailed(lease);
     }
 
     /** The error for use after release. */

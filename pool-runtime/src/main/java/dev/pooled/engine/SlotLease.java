@@ -54,12 +54,17 @@ public sealed class SlotLease<T> implements Lease<T> permits TrackedLease {
         place.markFailed(turn);
     }
 
+    /** Whether a release would run {@code reset}. */
+    public final boolean releaseMayBlock() {
+        return releaser.resets() && !Slot.hasFailed(place.word);
+    }
+
     /**
      * Releases for a thread that must not block, such as the event loop that completed a stage. If there is a
      * {@code reset} to run, a worker does it. Afterwards {@code then} runs.
      */
-    public final void releaseWithoutBlocking(Runnable then) {
-        if (releaser.resets() && !Slot.hasFailed(place.word)) {
+    final void releaseWithoutBlocking(Runnable then) {
+        if (releaseMayBlock()) {
             releaser.onWorker(this::release, then);
         } else {
             release();

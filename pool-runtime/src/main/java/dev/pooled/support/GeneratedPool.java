@@ -56,12 +56,12 @@ public abstract class GeneratedPool<T> implements Pool<T> {
 
     /** Leases an item for a client, or for one call of a facade. */
     protected final ClientLease<T> leaseForClient() {
-        return new ClientLease<>(engine.lease());
+        return new ClientLease<>(engine.lease(), null);
     }
 
     /** Leases an item for a client without blocking. Cancelling the returned future loses nothing. */
     protected final <C> CompletableFuture<C> leaseForClientAsync(Function<ClientLease<T>, C> newClient) {
-        return engine.leaseAsyncAs(lease -> newClient.apply(new ClientLease<>(lease)));
+        return engine.leaseAsyncAs(lease -> newClient.apply(new ClientLease<>(lease, lease)));
     }
 
     @Override

@@ -20,6 +20,7 @@ import dev.pooled.engine.SlotLease;
 import dev.pooled.engine.exec.Environment;
 import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.hook.Hooks;
+import dev.pooled.support.ClientLease;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -95,9 +96,10 @@ public final class FaultyRun {
         pool = PoolEngine.start(new Blueprint<>(
                 "faulty",
                 options,
-                new Hooks<>(factory, checks ? Item::isReady : null),
+                new Hooks<>(factory, checks ? Item::isReady : null, List.of()),
                 (seed & 4) == 0 ? List.of() : List.of(new PoolListener() {}),
                 (seed & 8) == 0 ? null : Runnable::run,
+                ClientLease::holdFor,
                 new Environment(new Time(threads), threads, threads)));
     }
 

@@ -1,5 +1,7 @@
 package dev.pooled.engine;
 
+import dev.pooled.support.ClientLease;
+
 import dev.pooled.Lease;
 import dev.pooled.Pool;
 import dev.pooled.PoolBuilder;
@@ -61,9 +63,10 @@ final class Race implements Clock {
                 "race",
                 // An empty pool has no threads, and needs no closing.
                 options.build().options(),
-                new Hooks<>(factory, traits.contains(Trait.CHECKS_INLINE) ? Race::isReady : null),
+                new Hooks<>(factory, traits.contains(Trait.CHECKS_INLINE) ? Race::isReady : null, List.of()),
                 List.of(),
                 traits.contains(Trait.DELIVERS_INLINE) ? Runnable::run : null,
+                ClientLease::holdFor,
                 new Environment(new Time(this), background, background));
         pool = PoolEngine.start(blueprint, idle);
         group = pool.group();

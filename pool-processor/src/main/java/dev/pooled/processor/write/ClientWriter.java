@@ -1,0 +1,73 @@
+package dev.pooled.processor.write;
+
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.ParameterizedTypeName;
+import com.palantir.javapoet.TypeName;
+import com.palantir.javapoet.TypeSpec;
+import dev.pooled.processor.model.Api;
+import dev.pooled.processor.model.ForwardedType;
+import dev.pooled.processor.model.PoolModel;
+import javax.lang.model.element.Modifier;
+
+/** Writes the client: one lease with the item's methods. */
+final class ClientWriter {
+    private ClientWriter() {}
+
+    static TypeSpec.Builder write(PoolModel pool) {
+        ForwardedType forwarded = pool.client();
+        TypeName lease = ParameterizedTypeName.get(Api.CLIENT_LEASE, forwarded.type());
+        TypeSpec.Builder client = Declarations.topLevelClass(pool, pool.clientClass(), forwarded.warnings())
+                .addModifiers(Modifier.FINAL)
+                .addAnnotations(forwarded.nullMarking())
+                .alwaysQualify(forwarded.hiddenNames().toArray(String[]::new))
+                .addJavadoc("""
+                        One leased {@code $L}, from {@link $T#client()}.
+
+                        <p>All calls reach the same item. If one throws, the item is retired at release.
+                        {@link #close()} releases it, and later calls throw {@code IllegalStateException}.
+                        """, pool.itemName(), pool.poolClass())
+                .addField(lease, "lease", Modifier.PRIVATE, Modifier.FINAL)
+                .addMethod(MethodSpec.constructorBuilder()
+                        .addParameter(lease, "lease")
+                        .addStatement("this.lease = lease")
+                        .build());
+        forwarded
+                .omitted()
+                .forEach((method, reason) -> client.addJavadoc(
+                        "\n<p>It lacks {@code $L}, because $L.\n",
+                        // A class file may give a method any name, even one that would end this comment.
+                        method.replaceAll("[^\\p{javaJavaIdentifierPart}().,\\[\\] ]", "-"),
+                        reason));
+        client.addSuperinterfaces(forwarded.interfaces());
+        if (!forwarded.implementedNames().contains(AutoCloseable.class.getName())) {
+            client.addSuperinterface(AutoCloseable.class);
+        }
+        forwarded.methods().forEach(method -> client.addMethod(MethodWriter.ofClient(pool, method)));
+        pool.guards().forEach(guard -> client.addType(GuardWriter.wrapper(pool, guard)));
+        pool.stages().forEach(stage -> client.addType(RelayWriter.write(pool, stage)));
+        if (SuspendCallWriter.isNeeded(pool)) {
+            client.addType(SuspendCallWriter.write(pool));
+        }
+        if (forwarded.mayOverrideToString()) {
+            client.addMethod(MethodSpec.methodBuilder("toString")
+                    .addJavadoc("Describes the item while this client holds it.\n")
+                    .addAnnotation(Override.class)
+                    .addModifiers(Modifier.PUBLIC)
+                    .returns(String.class)
+                    .addStatement(
+                            "return this.lease.describeItem($S)",
+                            pool.clientClass().simpleName())
+                    .build());
+        }
+        client.addMethod(MethodSpec.methodBuilder("close")
+                .addJavadoc("""
+                        Releases the item to its pool, once any stage that it returned has ended.
+                        The item itself stays open.
+                        """)
+                .addAnnotation(Override.class)
+                .addModifiers(Modifier.PUBLIC)
+                .addStatement("this.lease.close()")
+                .build());
+        return pool.guards().isEmpty() ? client : client.addMethod(GuardWriter.guardMethod(pool));
+    }
+}
