@@ -1,11 +1,14 @@
 package dev.pooled;
 
 import dev.pooled.internal.ItemCloser;
+import java.io.Closeable;
+import java.net.Socket;
+import java.nio.channels.Channel;
 
 /**
  * Makes, resets and destroys a pool's items. A factory that also implements {@link PreparationStrategy} is used as one.
  *
- * <p>Methods are called from several threads at once, but never two at once for the same item.
+ * <p>Methods are called from several threads at once, but never two at once for the same item, {@link #abort} aside.
  *
  * @param <T> the item type
  */
@@ -40,6 +43,27 @@ public interface ItemFactory<T> {
      * hold half a message.
      */
     default boolean isReusableAfter(Throwable failure) {
+        return false;
+    }
+
+    /**
+     * Makes a hung method return, usually by closing the item's socket. It is called on a worker, at most once for an
+     * item, while that method is still running: a check, a preparation or {@link #reset} after
+     * {@code preparationTimeout}, or {@link #destroy} after {@code creationTimeout}. The item is then destroyed.
+     *
+     * <p>By default it closes an item that is a {@link Socket} or a {@link Channel}, and leaves any other alone.
+     */
+    default void abort(T item) throws Exception {
+        if (item instanceof Socket || item instanceof Channel) {
+            ((Closeable) item).close();
+        }
+    }
+
+    /**
+     * Says whether a failure to create an item, or to make a new one ready, may soon pass, as when a server restarts.
+     * While it says yes, waiting callers stay until their own timeout. By default they fail at once.
+     */
+    default boolean isWorthRetrying(Throwable creationFailure) {
         return false;
     }
 }
