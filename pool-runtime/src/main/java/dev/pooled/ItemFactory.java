@@ -1,9 +1,8 @@
 package dev.pooled;
 
 import dev.pooled.internal.ItemCloser;
+import dev.pooled.internal.Sockets;
 import java.io.Closeable;
-import java.net.Socket;
-import java.nio.channels.Channel;
 
 /**
  * Makes, resets and destroys a pool's items. A factory that also implements {@link PreparationStrategy} is used as one.
@@ -51,10 +50,10 @@ public interface ItemFactory<T> {
      * item, while that method is still running: a check, a preparation or {@link #reset} after
      * {@code preparationTimeout}, or {@link #destroy} after {@code creationTimeout}. The item is then destroyed.
      *
-     * <p>By default it closes an item that is a {@link Socket} or a {@link Channel}, and leaves any other alone.
+     * <p>By default it closes an item that is a {@code java.net.Socket} or a {@code java.nio.channels.Channel}, and leaves any other alone.
      */
     default void abort(T item) throws Exception {
-        if (item instanceof Socket || item instanceof Channel) {
+        if (Sockets.isOne(item)) {
             ((Closeable) item).close();
         }
     }

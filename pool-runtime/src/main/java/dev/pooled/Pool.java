@@ -34,8 +34,10 @@ public interface Pool<T> extends AutoCloseable {
     Lease<T> lease(Duration timeout);
 
     /**
-     * Leases an item within {@code leaseTimeout}, without blocking. Cancelling the returned future loses nothing.
-     * Cancelling a stage derived from it does not reach the pool, so prefer {@link #callAsync}, which cannot leak.
+     * Leases an item within {@code leaseTimeout}, without blocking. The request is given up when nothing wants its lease
+     * any more: when the future, or every stage derived from it, is cancelled, times out, or is waited for in vain with
+     * {@code get}. A lease that is dropped before its first use goes back once the garbage collector has found it.
+     * {@link #callAsync} needs no release, so prefer that.
      */
     CompletableFuture<Lease<T>> leaseAsync();
 
@@ -50,7 +52,8 @@ public interface Pool<T> extends AutoCloseable {
 
     /**
      * Leases an item for the work and returns its result. If the work throws, the exception passes through unchanged
-     * and the item is destroyed, unless {@link ItemFactory#isReusableAfter} says otherwise.
+     * and the item is destroyed, unless {@link ItemFactory#isReusableAfter} says otherwise. If the result is a
+     * {@link CompletionStage}, the item is held until that ends.
      */
     <R extends @Nullable Object, X extends Exception> R call(ItemFunction<T, R, X> work) throws X;
 
@@ -73,6 +76,14 @@ public interface Pool<T> extends AutoCloseable {
 
     /** Like {@link #clear}, without blocking. */
     CompletableFuture<Void> clearAsync();
+
+    /**
+     * Returns a future that completes when every item that a {@link #clear} has retired so far is destroyed, the leased
+     * ones too. From then on, old credentials are no longer in use.
+     */
+    default CompletableFuture<Void> whenOldItemsGone() {
+        return CompletableFuture.failedFuture(new UnsupportedOperationException("whenOldItemsGone"));
+    }
 
     /** Changes the bounds, without waiting for items. Growing serves waiters at once. Shrinking never disturbs a holder. */
     void resize(int min, int max);

@@ -1,6 +1,7 @@
 package dev.pooled;
 
 import dev.pooled.internal.Counts;
+import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,7 @@ public final class PoolStats {
         this.counts = counts;
     }
 
-    /** Items in the pool: available, leased, or being checked. */
+    /** Items in the pool: available, leased, or being checked or reset. */
     public int allocated() {
         return counts.allocated();
     }
@@ -74,7 +75,7 @@ public final class PoolStats {
         return counts.preparationExceptions();
     }
 
-    /** Leases that were held past {@code leakThreshold}. */
+    /** Leases that were held past {@code leakThreshold}, or that came from a future and were dropped after use. */
     public long suspectedLeaks() {
         return counts.suspectedLeaks();
     }
@@ -85,6 +86,19 @@ public final class PoolStats {
      */
     public Optional<Throwable> creationFailure() {
         return counts.creationFailure();
+    }
+
+    /**
+     * How long the oldest lease has been out, or zero without any. It is exact while a listener, such as a metrics
+     * binding, hears {@link PoolListener#leaseEnded}. Otherwise it counts from when the pool first had reason to look.
+     */
+    public Duration oldestLease() {
+        return Duration.ofNanos(counts.oldestLeaseNanos());
+    }
+
+    /** Whether callers have timed out while holders had every item, and that has not eased since. */
+    public boolean exhausted() {
+        return counts.exhausted();
     }
 
     /** Returns leased over allocated, or 0 for an empty pool. */

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where futures complete, and what their continuations can and cannot do to the pool. */
-class AsyncTest extends PoolFixture {
+class AsyncTest extends ContractFixture {
     private static final int CHAIN = 100_000;
 
     private static CompletableFuture<Thread> completingThread(CompletableFuture<Lease<CountedItem>> future) {

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Giving up loses nothing. */
-class CancellationTest extends PoolFixture {
+class CancellationTest extends ContractFixture {
     @EachCaller
     void aWaiterWhoGivesUpLeavesTheQueueAndTheNextIsServed(Caller caller) {
         start(plain().max(1));

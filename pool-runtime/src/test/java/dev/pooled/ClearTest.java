@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A clear retires every item that exists, and never waits for holders. */
-class ClearTest extends PoolFixture {
+class ClearTest extends ContractFixture {
     private CompletableFuture<Void> clear(Caller caller) {
         return caller == Caller.ASYNC ? pool.clearAsync() : inThread(pool::clear);
     }

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Closing fails waiters at once and lets holders finish. */
-class CloseTest extends PoolFixture {
+class CloseTest extends ContractFixture {
     @Test
     void waitersFailAtOnceAndTheHoldersItemWorksUntilReleased() {
         start(plain().max(1).listener(events));
@@ -97,6 +97,7 @@ class CloseTest extends PoolFixture {
         holder.release();
 
         awaitAlive();
+        fromHereOnlyForBlockingHooks();
         assertThat(factory.lastThreadName(Hook.DESTROY)).startsWith("pooled-" + id);
     }
 
@@ -111,7 +112,7 @@ class CloseTest extends PoolFixture {
 
         var closed = pool.closeAsync();
 
-        stuck.awaitInterrupt();
+        awaitInterrupt(stuck);
         assertThat(waiter.failure()).isInstanceOf(PoolClosedException.class);
         assertThat(closed).isNotDone();
         factory.next(Hook.DESTROY, () -> assertThat(Thread.interrupted()).isFalse());

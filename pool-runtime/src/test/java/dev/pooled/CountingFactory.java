@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** A factory that tests script, and that keeps its own account of every item. */
 final class CountingFactory implements ItemFactory<CountedItem> {
@@ -17,6 +18,9 @@ final class CountingFactory implements ItemFactory<CountedItem> {
 
     /** What {@code isReusableAfter} says. */
     volatile Function<Throwable, Boolean> reusableAfter = ItemFactory.super::isReusableAfter;
+
+    /** What {@code isWorthRetrying} says. */
+    volatile Predicate<Throwable> worthRetrying = ItemFactory.super::isWorthRetrying;
 
     private final Map<Hook, Script> scripts = new EnumMap<>(Hook.class);
     private final Map<Integer, CountedItem> alive = new ConcurrentHashMap<>();
@@ -82,6 +86,11 @@ final class CountingFactory implements ItemFactory<CountedItem> {
     @Override
     public boolean isReusableAfter(Throwable failure) {
         return reusableAfter.apply(failure);
+    }
+
+    @Override
+    public boolean isWorthRetrying(Throwable creationFailure) {
+        return worthRetrying.test(creationFailure);
     }
 
     /** Returns the same factory without {@code reset}, for which the engine has a shorter way. */

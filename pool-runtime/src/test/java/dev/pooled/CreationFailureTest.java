@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A failing backend gets no storm, and callers get the truth. */
-class CreationFailureTest extends PoolFixture {
+class CreationFailureTest extends ContractFixture {
     @EachCaller
     void aBadPasswordFailsTheLeaseAtOnceAndIsNotBlamedAfterRecovery(Caller caller) {
         start(plain().max(1));
@@ -91,7 +91,7 @@ class CreationFailureTest extends PoolFixture {
         }
         clock.advance(LONGEST_BACK_OFF);
         probe.awaitArrivals(1);
-        clock.pass(ofSeconds(3), ofMillis(500));
+        clock.pass(ofMillis(1_500).minus(TICK), ofMillis(500));
         assertThat(others.arrivals()).isZero();
 
         probe.open();
@@ -109,12 +109,12 @@ class CreationFailureTest extends PoolFixture {
                 Stream.generate(this::millisUntilNextAttempt).limit(14).toList();
 
         assertThat(pauses.get(0)).isBetween(50L, 100L);
-        assertThat(pauses).allSatisfy(pause -> assertThat(pause).isBetween(50L, 1_000L));
-        assertThat(pauses.subList(6, 14)).allSatisfy(pause -> assertThat(pause).isGreaterThanOrEqualTo(500L));
-        assertThat(Set.copyOf(pauses.subList(6, 14))).as("jitter").hasSizeGreaterThan(1);
+        assertThat(pauses.subList(0, 9)).isSorted();
+        assertThat(pauses.subList(9, 14)).allSatisfy(pause -> assertThat(pause).isBetween(15_000L, 30_000L));
+        assertThat(Set.copyOf(pauses.subList(9, 14))).as("jitter").hasSizeGreaterThan(1);
 
         factory.recover();
-        clock.advance(LONGEST_BACK_OFF);
+        clock.advance(ofSeconds(30));
         awaitStat(PoolStats::available, 5);
     }
 

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A timeout holds whatever user code does. */
-class HangingHookTest extends PoolFixture {
+class HangingHookTest extends ContractFixture {
     private static final Duration TIMEOUT = ofMillis(200);
 
     @ParameterizedTest
@@ -56,7 +56,7 @@ class HangingHookTest extends PoolFixture {
         assertThat(hang.interrupts()).isZero();
         assertThat(pool.stats().overdueHooks()).isZero();
         clock.advance(TICK);
-        hang.awaitInterrupt();
+        awaitInterrupt(hang);
         assertThat(pool.stats().overdueHooks()).isOne();
 
         clock.advance(ofSeconds(10));
@@ -88,7 +88,7 @@ class HangingHookTest extends PoolFixture {
 
         clock.advance(ofSeconds(1));
 
-        prepare.awaitInterrupt();
+        awaitInterrupt(prepare);
         prepare.open();
         assertThat(waiter.failure())
                 .isInstanceOf(ItemPreparationException.class)
@@ -105,7 +105,7 @@ class HangingHookTest extends PoolFixture {
         Attempt patient = enqueue(caller);
 
         clock.advance(ofSeconds(2));
-        hang.awaitInterrupt();
+        awaitInterrupt(hang);
         clock.advance(ofSeconds(1));
 
         assertThat(impatient.failure()).hasMessageContainingAll("overdue=1", "call of destroy");
@@ -133,7 +133,7 @@ class HangingHookTest extends PoolFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"BLOCKING, 2000, 1000", "ASYNC, 2000, 1000", "ASYNC, 30000, 5000", "ASYNC, 150, 100"})
+    @CsvSource({"BLOCKING, 2000, 1000", "ASYNC, 2000, 1000", "ASYNC, 30000, 1500", "ASYNC, 150, 100"})
     void aSlowCreateEarnsALoneCallerASecondAttemptInTime(Caller caller, int leaseTimeoutMillis, int slowMillis) {
         start(plain().max(4).leaseTimeout(ofMillis(leaseTimeoutMillis)));
         Gate stuck = factory.blockNext(Hook.CREATE);
@@ -150,6 +150,7 @@ class HangingHookTest extends PoolFixture {
 
     @EachCaller
     void aCreateThatObeysItsInterruptFailsTheWaiter(Caller caller) {
+        fromHereOnlyForBlockingHooks();
         start(plain().max(1).creationTimeout(ofSeconds(2)));
         factory.next(Hook.CREATE, new CountDownLatch(1)::await);
         Attempt waiter = enqueue(caller);

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** After each step of a random sequence, the pool comes to rest exactly where {@link PoolModel} does. */
-class ModelTest extends PoolFixture {
+class ModelTest extends ContractFixture {
     private static final int STEPS = 200;
 
     private final Map<Request, Attempt> attempts = new LinkedHashMap<>();
@@ -89,9 +89,10 @@ class ModelTest extends PoolFixture {
         model.reachNextDeadline();
         clock.advance(ofMillis(1));
         eventually(this::assertPoolMatchesModel);
-        model.outlastBackOff();
-        clock.advance(ofMillis(999));
-        return "a second passes";
+        int furtherSeconds = model.mayPauseLong() ? 30 : 0;
+        model.outlastBackOff(furtherSeconds);
+        clock.advance(ofMillis(999).plusSeconds(furtherSeconds));
+        return (1 + furtherSeconds) + " s pass";
     }
 
     private String lease(Caller caller) {
@@ -145,7 +146,9 @@ class ModelTest extends PoolFixture {
                 model.failedLeases,
                 stats.preparationExceptions(),
                 0,
-                stats.creationFailure()));
+                stats.creationFailure(),
+                stats.oldestLease().toNanos(),
+                stats.exhausted()));
         assertThat(stats).as(this::story).isEqualTo(expected);
         assertThat(events.failedCreations).as(this::story).hasSize(model.failedCreations);
         stats.creationFailure()

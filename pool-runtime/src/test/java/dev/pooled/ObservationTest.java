@@ -4,7 +4,6 @@ import static dev.pooled.Action.throwing;
 import static dev.pooled.Eventually.eventually;
 import static dev.pooled.Eventually.resultOf;
 import static dev.pooled.Eventually.until;
-import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -38,7 +37,8 @@ class ObservationTest extends PoolFixture {
         check.open();
         awaitStat(PoolStats::leased, 2);
 
-        assertThat(stats).isEqualTo(new PoolStats(new Counts(4, 2, 1, 1, 0, 1, 4, 0, 0, 0, 0, Optional.empty())));
+        assertThat(stats)
+                .isEqualTo(new PoolStats(new Counts(4, 2, 1, 1, 0, 1, 4, 0, 0, 0, 0, Optional.empty(), 0, false)));
         assertThat(stats.utilization()).isEqualTo(0.25);
     }
 
@@ -183,7 +183,7 @@ class ObservationTest extends PoolFixture {
     void withNoListenerAndNoExactOptionALeaseReadsNoClock() {
         Thread caller = Thread.currentThread();
         AtomicInteger reads = new AtomicInteger();
-        start(plain().min(1).idleTimeout(ofHours(1)));
+        start(plain().min(1).maxUses(10));
         clock.atEveryReading = () -> reads.addAndGet(Thread.currentThread().equals(caller) ? 1 : 0);
 
         pool.run(CountedItem::use);

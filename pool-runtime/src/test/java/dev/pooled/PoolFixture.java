@@ -25,7 +25,9 @@ import org.junit.jupiter.params.provider.Arguments;
  */
 @Timeout(value = 5, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 abstract class PoolFixture {
+    /** While a caller waits. */
     static final Duration LONGEST_BACK_OFF = ofSeconds(1);
+
     static final Duration TICK = ofNanos(1);
     private static final AtomicInteger POOLS = new AtomicInteger();
 
@@ -48,21 +50,25 @@ abstract class PoolFixture {
     Pool<CountedItem> pool;
 
     PoolBuilder<CountedItem> plain() {
-        return Pool.builder(factory).name(id).environment(environment);
+        return Pool.builder(hookKind().of(factory)).name(id).environment(environment);
+    }
+
+    HookKind hookKind() {
+        return HookKind.BLOCKING;
     }
 
     /** With {@code isReady} and {@code prepare}. */
     PoolBuilder<CountedItem> checked() {
-        return plain().preparation(factory.strategy());
+        return plain().preparation(hookKind().checking(factory.strategy()));
     }
 
     /** With {@code isReady} alone, so an item that is not ready is replaced. */
     PoolBuilder<CountedItem> checkedWithoutPrepare() {
-        return plain().preparation(factory::isReady);
+        return plain().preparation(hookKind().checking(factory::isReady));
     }
 
     PoolBuilder<CountedItem> inRealTime() {
-        return Pool.builder(factory).name(id).environment(poolThreads.environment);
+        return Pool.builder(hookKind().of(factory)).name(id).environment(poolThreads.environment);
     }
 
     void start(PoolBuilder<CountedItem> builder) {

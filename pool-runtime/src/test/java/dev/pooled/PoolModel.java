@@ -39,6 +39,7 @@ final class PoolModel {
     boolean serverDown;
     boolean failing;
     boolean backingOff;
+    boolean clearedThisSecond;
     long now;
 
     PoolModel(int min, int max, int maxWaiters) {
@@ -50,9 +51,10 @@ final class PoolModel {
         Request request = new Request(now + timeout);
         queue.add(request);
         int room = Math.max(0, max - size());
-        if (failing && !holders.isEmpty()) {
-            // While creations fail, only an attempt that is under way spares a caller the wait for a holder.
-            room = Math.min(room, backingOff ? 0 : 1);
+        if (failing) {
+            // While creations fail, only one caller can count on a new item, and beside holders only if it is under
+            // way.
+            room = holders.isEmpty() ? 1 : Math.min(room, backingOff ? 0 : 1);
         }
         if (idle == 0 && queue.size() - room > maxWaiters) {
             fail(request, State.TURNED_AWAY);
@@ -85,7 +87,10 @@ final class PoolModel {
     void clear() {
         holders.forEach(holder -> holder.holdsClearedItem = true);
         destroyIdle(idle);
-        backingOff = false;
+        if (failing && !clearedThisSecond) {
+            clearedThisSecond = true;
+            backingOff = false;
+        }
         settle();
     }
 
@@ -101,8 +106,19 @@ final class PoolModel {
         queue.stream().filter(waiter -> waiter.deadline <= now).toList().forEach(late -> fail(late, State.TIMED_OUT));
     }
 
-    void outlastBackOff() {
+    /** Whether the pause may be one of the long ones, since no caller would bring the next attempt forward. */
+    boolean mayPauseLong() {
+        return failing && (queue.isEmpty() || size() >= max);
+    }
+
+    void outlastBackOff(int furtherSeconds) {
+        // With no reason to try again, a failure is soon forgotten.
+        failing &= furtherSeconds == 0 || !queue.isEmpty() || size() < min;
+        for (int second = 0; second < furtherSeconds; second++) {
+            reachNextDeadline();
+        }
         backingOff = false;
+        clearedThisSecond = false;
         settle();
     }
 

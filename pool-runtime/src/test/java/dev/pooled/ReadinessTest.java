@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** An item is made ready before it is lent. */
-class ReadinessTest extends PoolFixture {
+class ReadinessTest extends ContractFixture {
     @Test
     void theStartWaitsUntilMinItemsAreCreatedAndPrepared() {
         factory.bornReady = false;
@@ -116,7 +116,7 @@ class ReadinessTest extends PoolFixture {
         Attempt waiter = enqueue(caller);
         slow.awaitArrivals(1);
         clock.advance(pool.options().preparationTimeout());
-        slow.awaitInterrupt();
+        awaitInterrupt(slow);
 
         slow.open();
 
@@ -153,6 +153,7 @@ class ReadinessTest extends PoolFixture {
 
     @Test
     void anInlineCheckRunsOnTheCallerAndPrepareStillRunsOnAWorker() {
+        fromHereOnlyForBlockingHooks();
         start(checked().min(1).max(1).inlineReadyCheck(true));
 
         hold().release();
@@ -179,6 +180,7 @@ class ReadinessTest extends PoolFixture {
 
     @Test
     void anInlineCheckHasNoTimeout() {
+        fromHereOnlyForBlockingHooks();
         start(checked().min(1).max(1).inlineReadyCheck(true));
         Gate slow = factory.blockNext(Hook.IS_READY);
         Attempt attempt = ask(Caller.BLOCKING);

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** A lease ends once, and ending it runs nothing but {@code reset}. */
-class ReleaseTest extends PoolFixture {
+class ReleaseTest extends ContractFixture {
     @Test
     void releaseResetsTheItemOnTheReleasingThreadAndRunsNoOtherHook() {
         start(checked().max(1));

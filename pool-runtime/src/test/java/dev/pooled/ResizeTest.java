@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Growing serves waiters at once, and shrinking never disturbs a holder. */
-class ResizeTest extends PoolFixture {
+class ResizeTest extends ContractFixture {
     @EachCaller
     void growingServesWaitersAtOnce(Caller caller) {
         start(plain().max(1));

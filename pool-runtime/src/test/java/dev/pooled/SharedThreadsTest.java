@@ -80,9 +80,11 @@ class SharedThreadsTest extends PoolFixture {
     void aFutureTimesOutThoughItsPoolWasDropped() {
         CompletableFuture<Throwable> outcome = new CompletableFuture<>();
         waitOnDroppedPool(outcome);
-        System.gc();
-
-        poolThreads.awaitEnd();
+        until("the timeout", () -> {
+            System.gc();
+            poolThreads.skip(ofSeconds(10));
+            return outcome.isDone() && poolThreads.alive().isEmpty();
+        });
 
         assertThat(resultOf(outcome)).isInstanceOf(LeaseTimeoutException.class);
     }

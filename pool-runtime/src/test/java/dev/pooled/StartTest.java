@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** With {@code failFast}, a pool starts with {@code min} items or not at all. */
-class StartTest extends PoolFixture {
+class StartTest extends ContractFixture {
     @ParameterizedTest
     @MethodSource("dev.pooled.CreationFailureTest#failures")
     void aFailedStartThrowsTheCauseAndDestroysWhatItHadMade(Throwable failure) {

@@ -2,11 +2,13 @@ package dev.pooled;
 
 import static dev.pooled.Eventually.eventually;
 import static dev.pooled.Eventually.until;
+import static java.time.Duration.ofNanos;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pooled.engine.exec.DaemonThreads;
 import dev.pooled.engine.exec.Environment;
 import dev.pooled.engine.exec.ThreadStarter;
+import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -54,11 +56,15 @@ public final class TestThreads implements ThreadStarter {
         return started.stream().filter(Thread::isAlive).toList();
     }
 
+    public void skip(Duration time) {
+        skipped.addAndGet(time.toNanos());
+        alive().forEach(LockSupport::unpark);
+    }
+
     /** Skips ahead in time until no more than this many threads are left. */
     public void awaitAtMost(int count) {
         eventually(() -> {
-            skipped.addAndGet(LINGER);
-            alive().forEach(LockSupport::unpark);
+            skip(ofNanos(LINGER));
             assertThat(alive()).as("threads left").hasSizeLessThanOrEqualTo(count);
         });
     }

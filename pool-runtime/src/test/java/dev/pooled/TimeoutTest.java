@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A timeout is neither early nor late, and tells the story. */
-class TimeoutTest extends PoolFixture {
+class TimeoutTest extends ContractFixture {
     private static final Duration TIMEOUT = ofMillis(200);
 
     @EachCaller

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the pool does as time passes: never early, and at most about a quarter late. */
-class UpkeepTest extends PoolFixture {
+class UpkeepTest extends ContractFixture {
     private static final Duration PERIOD = ofSeconds(10);
     private static final Duration ALMOST = PERIOD.minus(TICK);
     private static final Duration SLACK = ofSeconds(3);
@@ -31,19 +31,86 @@ class UpkeepTest extends PoolFixture {
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 2_499, 7_000})
-    void idleItemsAreDestroyedOnTimeDownToMinAndNoFurther(int heldMillis) {
-        start(plain().min(2).max(5).idleTimeout(PERIOD).listener(events));
+    void idleItemsAreDestroyedOnTimeDownToMinAndNoFurtherIfKeptAlive(int heldMillis) {
+        start(checked()
+                .min(2)
+                .max(5)
+                .idleTimeout(PERIOD)
+                .keepAlive(PERIOD.dividedBy(3))
+                .listener(events));
         List<Holding> holders = hold(5);
         clock.pass(ofMillis(heldMillis), STEP);
         holders.forEach(Holding::release);
 
-        clock.pass(ALMOST, STEP);
+        passBetweenChecks(ALMOST);
         assertThat(pool.stats().available()).isEqualTo(5);
-        clock.pass(SLACK, STEP);
+        passBetweenChecks(SLACK);
         events.awaitDestroyed(DestroyReason.IDLE_TIMEOUT, DestroyReason.IDLE_TIMEOUT, DestroyReason.IDLE_TIMEOUT);
 
-        clock.pass(PERIOD.multipliedBy(3), ofSeconds(1));
+        passBetweenChecks(PERIOD.multipliedBy(3));
         assertThat(pool.stats()).returns(2, PoolStats::available).returns(5L, PoolStats::totalCreated);
+    }
+
+    /** Lets time pass, but never while a keep-alive check is running. */
+    private void passBetweenChecks(Duration time) {
+        for (Duration left = time; left.compareTo(Duration.ZERO) > 0; left = left.minus(STEP)) {
+            clock.advance(left.compareTo(STEP) < 0 ? left : STEP);
+            until(
+                    "the checks to end",
+                    () -> pool.stats().available() == pool.stats().allocated());
+        }
+    }
+
+    @Test
+    void anItemWithinMinIsReplacedWhenItHasBeenIdleForTooLong() {
+        start(plain().min(2).max(5).idleTimeout(PERIOD).listener(events));
+
+        passPeriodAndSlack();
+
+        awaitAlive(3, 4);
+        events.awaitDestroyed(DestroyReason.IDLE_TIMEOUT, DestroyReason.IDLE_TIMEOUT);
+    }
+
+    @EachCaller
+    void anItemThatHasBeenIdleForTooLongIsNeverLentThoughTheTimerWasFrozen(Caller caller) {
+        start(plain().min(1).max(2).idleTimeout(PERIOD));
+        clock.jump(ALMOST);
+        Holding inTime = ask(caller).granted();
+        assertThat(inTime.id()).isOne();
+        inTime.release();
+
+        clock.jump(PERIOD);
+
+        assertThat(ask(caller).granted().id()).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void theReplacementOfAnItemIsReadyBeforeItsLifetimeEnds(int min) {
+        start(plain().min(min).max(2).maxLifetime(ofSeconds(100)));
+        hold().release();
+
+        for (int second = 0; second < 100; second++) {
+            clock.advance(ofSeconds(1));
+            poolThreads.awaitEnd();
+            assertThat(pool.stats().available())
+                    .as("idle after %d s", second + 1)
+                    .isPositive();
+            pool.lease(Duration.ZERO).release();
+        }
+
+        awaitAlive(2);
+    }
+
+    @Test
+    void anItemThatNobodyUsesAndMinDoesNotNeedIsNotReplaced() {
+        start(plain().max(2).maxLifetime(ofSeconds(100)));
+        hold().release();
+
+        clock.pass(ofSeconds(101), ofSeconds(1));
+
+        awaitAlive();
+        assertThat(factory.created()).isOne();
     }
 
     @Test
@@ -82,7 +149,7 @@ class UpkeepTest extends PoolFixture {
 
     @Test
     void minIsRestoredAfterInvalidationAndAfterAClearWithNoChurn() {
-        start(plain().min(3).max(3).idleTimeout(PERIOD));
+        start(plain().min(3).max(3).leakThreshold(PERIOD));
         passPeriodAndSlack();
         awaitAlive(1, 2, 3);
 

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Who waits, in which order, and what wakes them. */
-class WaitingTest extends PoolFixture {
+class WaitingTest extends ContractFixture {
     @EachCaller
     void aLeaseTakesAnIdleItemElseCreatesOneElseWaits(Caller caller) {
         start(plain().min(1).max(2));
@@ -171,13 +171,33 @@ class WaitingTest extends PoolFixture {
     @EachCaller
     void maxWaitersDoesNotCountCallersWhoWaitForACreation(Caller caller) {
         start(plain().max(3).maxWaiters(0).maxConcurrentCreates(1));
+        hold().invalidate();
+        poolThreads.awaitEnd();
         Gate create = factory.blockEvery(Hook.CREATE);
         List<Attempt> attempts = List.of(enqueue(caller), enqueue(caller), enqueue(caller));
 
         assertThat(ask(caller).failure()).isInstanceOf(TooManyWaitersException.class);
 
         create.open();
-        assertThat(attempts).extracting(attempt -> attempt.granted().id()).containsExactlyInAnyOrder(1, 2, 3);
+        assertThat(attempts).extracting(attempt -> attempt.granted().id()).containsExactlyInAnyOrder(2, 3, 4);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void whileCreatesHangMaxWaitersCountsAllButThoseWhoseItemIsBeingMade(boolean createsUsedToWork) {
+        start(plain().max(1_000).maxWaiters(10));
+        hold(createsUsedToWork ? 1 : 0);
+        Gate hung = factory.blockEvery(Hook.CREATE);
+        List<Attempt> attempts =
+                Stream.generate(() -> ask(Caller.ASYNC)).limit(500).toList();
+        hung.awaitArrivals(8);
+        assertThat(pool.stats().queued()).isEqualTo(createsUsedToWork ? 500 : 18);
+
+        clock.advance(ofMillis(1_500));
+
+        assertThat(pool.stats().queued()).isEqualTo(18);
+        assertThat(attempts.subList(18, 500)).allMatch(attempt -> attempt.failure() instanceof TooManyWaitersException);
+        assertThat(ask(Caller.ASYNC).failure()).isInstanceOf(TooManyWaitersException.class);
     }
 
     @EachCaller
@@ -230,7 +250,7 @@ class WaitingTest extends PoolFixture {
         assertThat(factory.calls(Hook.CREATE)).isOne();
 
         clock.advance(TICK);
-        stuck.awaitInterrupt();
+        awaitInterrupt(stuck);
         clock.advance(LONGEST_BACK_OFF);
 
         assertThat(waiter.granted().id()).isOne();

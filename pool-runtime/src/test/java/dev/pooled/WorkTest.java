@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code run}, {@code call} and {@code callAsync}: failed work retires the item, and its exception passes through. */
-class WorkTest extends PoolFixture {
+class WorkTest extends ContractFixture {
     enum Failing {
         RUN,
         CALL,

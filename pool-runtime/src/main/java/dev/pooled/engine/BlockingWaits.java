@@ -80,6 +80,9 @@ final class BlockingWaits<T> {
                 turn = grant.turn;
                 turn = Slot.isLeased(turn) ? turn : check.pass(place, turn);
                 if (Slot.isLeased(turn)) {
+                    if (events.timesLeases()) {
+                        place.time(turn, time.now());
+                    }
                     events.leaseGranted(since);
                     return place;
                 }

@@ -1,27 +1,27 @@
 package dev.pooled.engine;
 
 import dev.pooled.DestroyReason;
+import dev.pooled.engine.core.CallerHooks;
+import dev.pooled.engine.core.Fitness;
 import dev.pooled.engine.core.Group;
 import dev.pooled.engine.core.Place;
-import dev.pooled.engine.core.Rules;
 import dev.pooled.engine.core.Setup;
 import dev.pooled.engine.event.Events;
-import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.hook.Hooks;
 import dev.pooled.engine.slot.Slot;
 
-/** What a caller does with an item between taking and leasing it: the age limit, and an inline ready check. */
+/** What a caller does with an item between taking and leasing it: the age limits, and an inline ready check. */
 final class LeaseCheck<T> {
-    private final Rules rules;
-    private final Time time;
+    private final Fitness fitness;
     private final Events events;
+    private final CallerHooks callerHooks;
     private final Hooks<T> hooks;
     private final Group<T> group;
 
     LeaseCheck(Setup<T> setup, Hooks<T> hooks, Group<T> group) {
-        this.rules = setup.rules();
-        this.time = setup.environment().time();
+        this.fitness = setup.fitness();
         this.events = setup.events();
+        this.callerHooks = setup.callerHooks();
         this.hooks = hooks;
         this.group = group;
     }
@@ -32,35 +32,43 @@ final class LeaseCheck<T> {
      * @return the lease; or the same turn, if a worker must check or prepare the item; or {@code NONE} if it had to go
      */
     long pass(Place<T> place, long turn) {
-        if (rules.needsCheck(place) && !rules.hasExpired(place)) {
+        long now = fitness.now();
+        DestroyReason unfit = fitness.whyUnfit(place, now);
+        if (unfit == null && fitness.needsCheck(place, now)) {
             // An interrupted thread would fail the check of one healthy item after another.
-            if (!rules.checksInline || Thread.currentThread().isInterrupted()) {
+            if (!fitness.checksInline() || Thread.currentThread().isInterrupted()) {
                 return turn;
             }
+            if (callerHooks.needsWatchdog()) {
+                group.wakeWatchdog();
+            }
             try {
-                if (!hooks.strategy().isReady(place.item)) {
-                    place.foundNotReady = true;
+                if (!hooks.isReadyNow(place)) {
                     return turn;
                 }
             } catch (Throwable failure) {
-                Interrupts.keep(failure);
-                events.preparationFailed(failure);
-                group.discard(place, turn, DestroyReason.NOT_READY);
-                if (failure instanceof StackOverflowError full) {
-                    // The next item would fare no better on this stack.
-                    throw full;
-                }
-                return Slot.NONE;
+                return fail(place, turn, failure);
             }
-            if (rules.trustWindow != 0) {
-                place.checkedAt = time.now();
-            }
+            now = fitness.now();
+            place.checkedAt = Math.max(place.checkedAt, now);
+            unfit = fitness.whyUnfit(place, now);
         }
-        boolean expired = rules.hasExpired(place);
-        long lease = expired ? Slot.NONE : place.tryPassCheck();
+        long lease = unfit == null ? place.tryPassCheck() : Slot.NONE;
         if (lease == Slot.NONE) {
-            group.discard(place, turn, expired ? DestroyReason.MAX_LIFETIME : DestroyReason.CLEARED);
+            DestroyReason flagged = Slot.hasFailed(place.word) ? DestroyReason.NOT_READY : DestroyReason.CLEARED;
+            group.discard(place, turn, unfit == null ? flagged : unfit);
         }
         return lease;
+    }
+
+    private long fail(Place<T> place, long turn, Throwable failure) {
+        Interrupts.keep(failure);
+        events.preparationFailed(failure, false);
+        group.discard(place, turn, DestroyReason.NOT_READY);
+        if (failure instanceof StackOverflowError full) {
+            // The next item would fare no better on this stack.
+            throw full;
+        }
+        return Slot.NONE;
     }
 }

@@ -7,6 +7,7 @@ import dev.pooled.engine.core.Rules;
 import dev.pooled.engine.core.Setup;
 import dev.pooled.engine.core.ThreadWaiter;
 import dev.pooled.engine.event.Events;
+import dev.pooled.engine.event.Holders;
 import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.slot.Gate;
 import dev.pooled.engine.slot.IdleSlots;
@@ -69,6 +70,7 @@ final class Lender<T> {
             turn = place.word;
         }
         try {
+            place.holder = Holders.idOf(Thread.currentThread());
             // The one place that allocates, so that escape analysis can remove it.
             return new SlotLease<>(releaser, place, turn, place.item);
         } catch (Throwable cutShort) {
@@ -94,6 +96,7 @@ final class Lender<T> {
         }
         long turn = place.word;
         try {
+            place.holder = Holders.idOf(Thread.currentThread());
             return Optional.of(new SlotLease<>(releaser, place, turn, place.item));
         } catch (Throwable cutShort) {
             place.dropped = turn;
@@ -128,6 +131,7 @@ final class Lender<T> {
         }
         long turn = place.word;
         try {
+            place.holder = Holders.ASYNC;
             return Slot.isLeased(turn)
                     ? CompletableFuture.completedFuture(
                             wrap.apply(new TrackedLease<>(releaser, place, turn, place.item).track()))
@@ -150,6 +154,7 @@ final class Lender<T> {
             if (!Slot.isLeased(turn)) {
                 return futureWaits.call(work, place);
             }
+            place.holder = Holders.ASYNC;
             AsyncCall<T, R> call = new AsyncCall<>(work, new CompletableFuture<>());
             call.beginOnce(new SlotLease<>(releaser, place, turn, place.item));
             return call.result;
@@ -172,9 +177,10 @@ final class Lender<T> {
             }
             long turn = place.word;
             try {
+                place.holder = Holders.idOf(Thread.currentThread());
                 turn = rules.checksOnLease ? check.pass(place, turn) : turn;
                 if (Slot.isLeased(turn)) {
-                    announce(place);
+                    announce(place, turn);
                 }
             } catch (Throwable cutShort) {
                 place.dropped = turn > place.dropped ? turn : place.dropped;
@@ -196,7 +202,10 @@ final class Lender<T> {
         return first != null && first.isYoung(time);
     }
 
-    private void announce(Place<T> place) {
+    private void announce(Place<T> place, long lease) {
+        if (events.timesLeases()) {
+            place.time(lease, time.now());
+        }
         if (rules.leakThreshold != Time.NEVER) {
             place.takenBy = rules.traceCaller();
         }

@@ -76,6 +76,10 @@ final class Lifecycle {
         return toFuture(group::clear);
     }
 
+    CompletableFuture<Void> whenOldItemsGone() {
+        return toFuture(group::drain);
+    }
+
     synchronized void resize(int min, int max) {
         PoolOptions resized = options.withSize(min, max);
         if (!group.resize(min, max)) {

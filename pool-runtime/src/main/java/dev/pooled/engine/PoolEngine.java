@@ -7,6 +7,8 @@ import dev.pooled.Pool;
 import dev.pooled.PoolListener;
 import dev.pooled.PoolOptions;
 import dev.pooled.PoolStats;
+import dev.pooled.engine.core.CallerHooks;
+import dev.pooled.engine.core.Fitness;
 import dev.pooled.engine.core.Group;
 import dev.pooled.engine.core.LeaseTracker;
 import dev.pooled.engine.core.Place;
@@ -68,7 +70,7 @@ public final class PoolEngine<T> implements Pool<T> {
         PoolOptions options = blueprint.options();
         Hooks<T> hooks = blueprint.hooks();
         Environment environment = blueprint.environment();
-        Rules rules = new Rules(options, hooks.preparation() != null, hooks.resets(), environment.time());
+        Rules rules = new Rules(options, hooks.checks(), hooks.resets());
         leaseTimeout = rules.leaseTimeout;
 
         WorkContext context = new WorkContext("pooled-" + id + "-worker");
@@ -81,6 +83,8 @@ public final class PoolEngine<T> implements Pool<T> {
         Events events = new Events(id, environment.time(), listeners, log);
         Setup<T> setup = new Setup<>(
                 rules,
+                new Fitness(rules, environment.time()),
+                new CallerHooks(),
                 environment,
                 gate,
                 idle,
@@ -233,6 +237,11 @@ public final class PoolEngine<T> implements Pool<T> {
     @Override
     public CompletableFuture<Void> clearAsync() {
         return lifecycle.clearAsync();
+    }
+
+    @Override
+    public CompletableFuture<Void> whenOldItemsGone() {
+        return lifecycle.whenOldItemsGone();
     }
 
     @Override

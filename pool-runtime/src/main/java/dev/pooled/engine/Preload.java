@@ -2,6 +2,7 @@ package dev.pooled.engine;
 
 import dev.pooled.DestroyReason;
 import dev.pooled.engine.core.Group;
+import dev.pooled.engine.core.Policy;
 import dev.pooled.engine.core.Step;
 import dev.pooled.engine.slot.Slot;
 import java.security.PrivilegedAction;
@@ -22,6 +23,7 @@ final class Preload {
             DestroyReason.class,
             Slot.class,
             Step.class,
+            Policy.Decision.Other.class,
             Group.Joined.class,
             FutureWaiter.class,
             AsyncCall.class,

@@ -1,13 +1,15 @@
 package dev.pooled.engine;
 
 import dev.pooled.DestroyReason;
+import dev.pooled.engine.core.CallerHooks;
+import dev.pooled.engine.core.Fitness;
 import dev.pooled.engine.core.Group;
 import dev.pooled.engine.core.LeaseTracker;
 import dev.pooled.engine.core.Place;
-import dev.pooled.engine.core.Rules;
 import dev.pooled.engine.core.Setup;
 import dev.pooled.engine.core.ThreadWaiter;
 import dev.pooled.engine.event.Events;
+import dev.pooled.engine.event.Holders;
 import dev.pooled.engine.exec.Task;
 import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.exec.Workers;
@@ -27,7 +29,9 @@ public final class Releaser<T> {
             OutOfLine.method(MethodHandles.lookup(), "finish", void.class, Place.class, long.class, boolean.class);
 
     private final String id;
-    private final Rules rules;
+    private final Fitness fitness;
+    private final CallerHooks callerHooks;
+    private final boolean resetsHere;
     private final Time time;
     private final Events events;
     private final Gate<ThreadWaiter<T>> gate;
@@ -51,14 +55,16 @@ public final class Releaser<T> {
         this.resets = resets;
         this.deliveries = deliveries;
         this.id = id;
-        this.rules = setup.rules();
+        this.fitness = setup.fitness();
+        this.callerHooks = setup.callerHooks();
+        this.resetsHere = hooks.resets() && !hooks.resetsAsync();
         this.time = setup.environment().time();
         this.events = setup.events();
         this.gate = setup.gate();
         this.idle = setup.idle();
         this.hooks = hooks;
         this.group = group;
-        this.inspects = rules.inspectsOnRelease;
+        this.inspects = setup.rules().inspectsOnRelease;
     }
 
     /** If this throws, the caller must drop the lease as {@link Damage} describes. */
@@ -90,7 +96,7 @@ public final class Releaser<T> {
     }
 
     private boolean releaseWithCare(Place<T> place, long lease) {
-        if (!inspects && idle.publish(place, lease)) {
+        if (!inspects && !Slot.isTimed(place.word) && idle.publish(place, lease)) {
             return true;
         }
         // Winning this first means that reset runs once, and never under the next holder.
@@ -99,11 +105,19 @@ public final class Releaser<T> {
             return false;
         }
         try {
+            if (Slot.isTimed(turn)) {
+                events.leaseEnded(place.since);
+            }
             DestroyReason unfit = inspect(place, turn);
+            if (unfit == null && hooks.resetsAsync()) {
+                group.reset(place, turn);
+                return false;
+            }
             if (unfit == null && idle.publish(place, turn)) {
                 return true;
             }
-            group.discard(place, turn, unfit == null ? DestroyReason.CLEARED : unfit);
+            DestroyReason flagged = Slot.hasFailed(place.word) ? DestroyReason.RESET_FAILED : DestroyReason.CLEARED;
+            group.discard(place, turn, unfit == null ? flagged : unfit);
             return false;
         } catch (Error cutShort) {
             place.dropped = turn > place.dropped ? turn : place.dropped;
@@ -117,16 +131,20 @@ public final class Releaser<T> {
         if (Slot.hasFailed(turn)) {
             return DestroyReason.WORK_FAILED;
         }
-        try {
-            if (rules.resets) {
-                hooks.factory().reset(place.item);
+        if (resetsHere) {
+            place.holder = Holders.idOf(Thread.currentThread());
+            if (callerHooks.needsWatchdog()) {
+                group.wakeWatchdog();
             }
-        } catch (Throwable failure) {
-            Interrupts.keep(failure);
-            events.warn("reset failed, so the item is destroyed", failure);
-            return DestroyReason.RESET_FAILED;
+            try {
+                hooks.reset(place.item);
+            } catch (Throwable failure) {
+                Interrupts.keep(failure);
+                events.resetFailed(failure);
+                return DestroyReason.RESET_FAILED;
+            }
         }
-        return rules.wear(place);
+        return fitness.whyWornOut(place);
     }
 
     /**
@@ -144,8 +162,9 @@ public final class Releaser<T> {
         return tracking;
     }
 
+    /** Whether the releasing thread runs a {@code reset}. */
     boolean resets() {
-        return rules.resets;
+        return resetsHere;
     }
 
     /** Has a worker run a release that may block. What follows is a continuation, and must not hold up other releases. */
@@ -157,20 +176,28 @@ public final class Releaser<T> {
     }
 
     void invalidate(Place<T> place, long lease) {
-        if (place.isOn(lease)) {
-            group.discard(place, lease, DestroyReason.INVALIDATED);
+        long word = place.word;
+        long since = place.since;
+        if (Slot.isSameTurn(word, lease)
+                && group.discard(place, lease, DestroyReason.INVALIDATED)
+                && Slot.isTimed(word)) {
+            events.leaseEnded(since);
         }
     }
 
     /** Retires the item at release, unless its factory says that it is reusable after this failure. */
     public void workFailed(Place<T> place, long lease, Throwable failure) {
         try {
-            if (!hooks.isReusableAfter(failure)) {
-                place.markFailed(lease);
+            if (hooks.isReusableAfter(failure)) {
+                return;
             }
         } catch (Throwable undecided) {
             place.markFailed(lease);
             events.warn("isReusableAfter failed, so the item is destroyed", undecided);
+        }
+        if (place.markFailed(lease)) {
+            fitness.endTrust();
+            events.workFailed(failure);
         }
     }
 

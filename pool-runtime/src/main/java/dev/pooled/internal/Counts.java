@@ -15,4 +15,6 @@ public record Counts(
         long leaseExceptions,
         long preparationExceptions,
         long suspectedLeaks,
-        Optional<Throwable> creationFailure) {}
+        Optional<Throwable> creationFailure,
+        long oldestLeaseNanos,
+        boolean exhausted) {}

@@ -1,6 +1,8 @@
 package dev.pooled.internal;
 
+import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
 
 /** Helps with the handles of fields and methods. */
@@ -12,6 +14,14 @@ public final class Handles {
             return owner.findVarHandle(owner.lookupClass(), field, type);
         } catch (ReflectiveOperationException missing) {
             throw new LinkageError(field, missing);
+        }
+    }
+
+    public static MethodHandle ofStatic(Class<?> owner, String method, Class<?> result, Class<?>... parameters) {
+        try {
+            return MethodHandles.lookup().findStatic(owner, method, MethodType.methodType(result, parameters));
+        } catch (ReflectiveOperationException missing) {
+            throw new LinkageError(method, missing);
         }
     }
 

@@ -116,6 +116,11 @@ public abstract class GeneratedPool<T> implements Pool<T> {
     }
 
     @Override
+    public final CompletableFuture<Void> whenOldItemsGone() {
+        return engine.whenOldItemsGone();
+    }
+
+    @Override
     public final void resize(int min, int max) {
         engine.resize(min, max);
     }

@@ -57,8 +57,8 @@ final class FaultyLoader extends ClassLoader {
 
         @Override
         public void visitMethodInsn(int opcode, String owner, String name, String type, boolean isInterface) {
-            // To the pool, an error on the way into destroy is that method's own, and rightly not retried.
-            if (!(owner.equals("dev/pooled/ItemFactory") && name.equals("destroy"))) {
+            // To the pool, an error on the way into a hook is that hook's own, so it would rightly not retry destroy.
+            if (!owner.endsWith("/Hook$Method") && !owner.equals("dev/pooled/ItemConsumer")) {
                 step();
             }
             super.visitMethodInsn(opcode, owner, name, type, isInterface);

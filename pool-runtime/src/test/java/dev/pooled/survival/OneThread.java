@@ -14,14 +14,14 @@ import java.util.Queue;
 import java.util.Set;
 
 /** Time, a timer and workers that all run on the test's thread, so that a run is the same every time. */
-final class OneThread implements Clock, Scheduler, Workers, Workers.TaskQueue {
+public final class OneThread implements Clock, Scheduler, Workers, Workers.TaskQueue {
     private final Queue<Task> tasks = new ArrayDeque<>();
     private final Set<Task> submitted = new HashSet<>();
     private final List<ManualAlarm> alarms = new ArrayList<>();
     private final Runnable whileParked;
     private long now;
 
-    OneThread(Runnable whileParked) {
+    public OneThread(Runnable whileParked) {
         this.whileParked = whileParked;
     }
 
@@ -38,7 +38,7 @@ final class OneThread implements Clock, Scheduler, Workers, Workers.TaskQueue {
     }
 
     /** Like real workers, it runs a task again that was cut short. */
-    void runWorkers() {
+    public void runWorkers() {
         for (Task task = tasks.poll(); task != null; task = tasks.poll()) {
             while (!attempt(task)) {
                 // The error has passed.
@@ -46,7 +46,7 @@ final class OneThread implements Clock, Scheduler, Workers, Workers.TaskQueue {
         }
     }
 
-    void advance(long nanos) {
+    public void advance(long nanos) {
         now += nanos;
         for (ManualAlarm alarm : alarms) {
             while (alarm.due <= now) {

@@ -44,12 +44,12 @@ final class SwitchPoints {
                             methods(IdleSlots.class, "hinted", "released", "hintCell", "at")
                                     .ignore(),
                             forClasses(CORE + "Supply")
-                                    .methods("grow", "isAboveMax", "isClosed", "checksOnTime")
+                                    .methods("isAboveMax", "isClosed", "needsCheckFor")
                                     .ignore(),
                             forClasses(CORE + "Dispatcher")
-                                    .methods("wantsIdleItem", "waitingForHolders")
+                                    .methods("wantsIdleItem")
                                     .ignore(),
-                            inCore("WaitQueue", "Backoff", "Upkeep", "Census", "Goals", "Timers", "Outbox")
+                            inCore("WaitQueue", "Growth", "CallTimes", "Upkeep", "LeaseWatch", "Fitness", "CallerHooks", "Census", "Goals", "Timers", "Outbox")
                                     .ignore(),
                             methods(Time.class, "now", "after").ignore(),
                             classes(Events.class, Rules.class).ignore(),

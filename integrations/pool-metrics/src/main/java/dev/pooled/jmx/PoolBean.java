@@ -30,6 +30,16 @@ final class PoolBean extends StandardMBean implements PoolMXBean {
     }
 
     @Override
+    public long getOldestLeaseMillis() {
+        return pool.stats().oldestLease().toMillis();
+    }
+
+    @Override
+    public boolean isExhausted() {
+        return pool.stats().exhausted();
+    }
+
+    @Override
     public int getQueued() {
         return pool.stats().queued();
     }

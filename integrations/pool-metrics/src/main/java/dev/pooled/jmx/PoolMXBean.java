@@ -11,6 +11,12 @@ public interface PoolMXBean {
     /** Returns the items with a holder. */
     int getLeased();
 
+    /** Returns how long the oldest lease has been out, as {@link dev.pooled.PoolStats#oldestLease} says. */
+    long getOldestLeaseMillis();
+
+    /** Returns whether callers are timing out because holders have every item. */
+    boolean isExhausted();
+
     /** Returns the callers waiting for an item. */
     int getQueued();
 

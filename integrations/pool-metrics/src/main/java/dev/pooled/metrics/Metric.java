@@ -15,13 +15,15 @@ public enum Metric {
     DESTROYED_ITEMS(Kind.COUNTER, "{item}", "Items destroyed"),
     // Not items_created: Prometheus clients reserve that suffix and would cut it off.
     CREATED_ITEMS(Kind.TOTAL, "{item}", "Items created"),
-    SUSPECTED_LEAKS(Kind.TOTAL, "{lease}", "Leases held past leakThreshold"),
+    SUSPECTED_LEAKS(Kind.TOTAL, "{lease}", "Leases held past leakThreshold, or dropped after use"),
     LEASE_WAIT_TIME(Kind.HISTOGRAM, "s", "Time that each granted lease waited"),
+    LEASE_HOLD_TIME(Kind.HISTOGRAM, "s", "Time from the grant of a lease to its end"),
     ITEM_PREPARATION_TIME(Kind.HISTOGRAM, "s", "Time to check and prepare an item that was not ready"),
     ITEM_CREATION_TIME(Kind.HISTOGRAM, "s", "Time to create an item"),
     ITEMS_ALLOCATED(Kind.GAUGE, "{item}", "Items that are idle, leased or being checked"),
     ITEMS_AVAILABLE(Kind.GAUGE, "{item}", "Idle items"),
     ACTIVE_LEASES(Kind.GAUGE, "{lease}", "Items with a holder"),
+    OLDEST_LEASE_AGE(Kind.GAUGE, "s", "Time that the oldest lease has been out"),
     QUEUED_LEASES(Kind.GAUGE, "{lease}", "Callers waiting for an item"),
     UTILIZATION_RATE(Kind.GAUGE, "1", "Leased over allocated items, or 0 for an empty pool"),
     OVERDUE_HOOKS(Kind.GAUGE, "{call}", "Factory calls still running after their timeout"),
@@ -102,6 +104,7 @@ public enum Metric {
             case ITEMS_ALLOCATED -> stats.allocated();
             case ITEMS_AVAILABLE -> stats.available();
             case ACTIVE_LEASES -> stats.leased();
+            case OLDEST_LEASE_AGE -> (double) stats.oldestLease().toNanos() / 1e9;
             case QUEUED_LEASES -> stats.queued();
             case UTILIZATION_RATE -> stats.utilization();
             case OVERDUE_HOOKS -> stats.overdueHooks();

@@ -62,6 +62,11 @@ public abstract class MetricsExport extends Export {
     }
 
     @Override
+    public final void leaseEnded(String poolId, Duration held) {
+        time(Metric.LEASE_HOLD_TIME, held);
+    }
+
+    @Override
     public final void leaseFailed(String poolId, PoolException failure) {
         count(Metric.LEASE_EXCEPTION, tagValue(failure.getClass()));
     }

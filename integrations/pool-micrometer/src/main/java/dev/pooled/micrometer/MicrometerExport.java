@@ -46,6 +46,7 @@ final class MicrometerExport extends MetricsExport {
             switch (metric.kind()) {
                 case GAUGE ->
                     meters.add(Gauge.builder(name, pool, reading)
+                            .baseUnit(metric.unit().equals("s") ? "seconds" : null)
                             .strongReference(true)
                             .description(metric.description())
                             .tags(tags)

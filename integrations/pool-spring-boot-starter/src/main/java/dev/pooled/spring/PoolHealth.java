@@ -14,7 +14,11 @@ record PoolHealth(String status, Map<String, Object> details) {
         Map<String, Object> details = new LinkedHashMap<>();
         for (Pool<?> pool : pools) {
             PoolStats stats = pool.stats();
+            // A caller who chose a short timeout says nothing about health, but holders who keep every item do.
+            boolean stalled = stats.exhausted()
+                    && stats.oldestLease().compareTo(pool.options().leaseTimeout().dividedBy(2)) >= 0;
             boolean up = !pool.isClosed()
+                    && !stalled
                     && (stats.allocated() > 0 || stats.creationFailure().isEmpty());
             allUp &= up;
 
@@ -25,6 +29,9 @@ record PoolHealth(String status, Map<String, Object> details) {
             detail.put("queued", stats.queued());
             detail.put("max", pool.options().max());
             stats.creationFailure().ifPresent(failure -> detail.put("creationFailure", failure.toString()));
+            if (stats.exhausted()) {
+                detail.put("exhausted", true);
+            }
             if (pool.isClosed()) {
                 detail.put("closed", true);
             }

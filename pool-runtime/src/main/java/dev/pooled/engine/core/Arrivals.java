@@ -2,51 +2,41 @@ package dev.pooled.engine.core;
 
 import dev.pooled.DestroyReason;
 import dev.pooled.engine.event.Events;
-import dev.pooled.engine.exec.Time;
 
 /** What follows when a factory call overruns or ends. */
 @UnderLock
 final class Arrivals<T> {
-    private final Time time;
     private final Events events;
     private final Refusals refusals;
     private final Outbox outbox;
     private final Places<T> places;
     private final FactoryCalls<T> calls;
-    private final Backoff backoff;
+    private final CallTimes<T> times;
     private final Supply<T> supply;
+    private final Growth<T> growth;
     private final Dispatcher<T> dispatcher;
-    private final Upkeep<T> upkeep;
     private final Goals goals;
-
-    /** Items that were created and made ready. */
-    private long admitted;
 
     Arrivals(
             Setup<T> setup,
             Outbox outbox,
             Places<T> places,
             FactoryCalls<T> calls,
-            Backoff backoff,
+            CallTimes<T> times,
             Supply<T> supply,
+            Growth<T> growth,
             Dispatcher<T> dispatcher,
-            Upkeep<T> upkeep,
             Goals goals) {
-        this.time = setup.environment().time();
         this.events = setup.events();
         this.refusals = setup.refusals();
         this.outbox = outbox;
         this.places = places;
         this.calls = calls;
-        this.backoff = backoff;
+        this.times = times;
         this.supply = supply;
+        this.growth = growth;
         this.dispatcher = dispatcher;
-        this.upkeep = upkeep;
         this.goals = goals;
-    }
-
-    long admitted() {
-        return admitted;
     }
 
     void ended(FactoryCall<T> call, Outcome outcome) {
@@ -60,49 +50,59 @@ final class Arrivals<T> {
         }
         calls.end(call);
         if (call.isWanted() && outcome instanceof Outcome.Ready ready) {
-            place.checkedAt = ready.at();
-            if (call.purpose == Step.CREATE) {
-                admit(ready.at());
-            }
-            dispatcher.offer(place);
+            welcome(call, ready.at());
             return;
         }
         supply.giveUp(place, call.reason);
-        if (call.purpose == Step.CREATE && call.isWanted() && outcome instanceof Outcome.Failed failure) {
-            recordFailure(call, failure);
+        // A failure counts even if a clear has come since, as from a listener that heard of it.
+        if (call.purpose == Step.CREATE && outcome instanceof Outcome.Failed failure) {
+            if (call.overrun == null) {
+                recordFailure(call, failure);
+            }
             answerWaiters(call, failure);
-        } else if (call.overrun != null) {
-            answerWaiters(call, call.overrun);
         }
     }
 
-    private void admit(long now) {
-        admitted++;
-        backoff.succeeded();
-        events.outageEnded();
-        upkeep.schedule(now);
+    private void welcome(FactoryCall<T> call, long now) {
+        Place<T> place = call.place;
+        if (call.purpose == Step.RESET) {
+            place.since = now;
+            dispatcher.makeIdle(place);
+            return;
+        }
+        place.checkedAt = now;
+        times.succeeded(call, now);
+        if (call.purpose == Step.CREATE) {
+            place.since = now;
+            growth.succeeded();
+            events.outageEnded();
+        }
+        dispatcher.offer(place, now);
     }
 
     /** Called for a call that was still wanted when it ran out of time. */
     void overran(FactoryCall<T> call, Outcome.Failed failure) {
         Throwable timeout = failure.cause();
-        if (failure.step() == Step.DESTROY) {
-            outbox.report(() -> events.warn("destroy is overdue, and keeps its place under max", timeout));
-        } else if (failure.step() == Step.CHECK) {
-            outbox.report(() -> events.preparationFailed(timeout));
-        } else {
+        boolean isNew = call.purpose == Step.CREATE;
+        if (failure.step() == Step.CREATE) {
             call.reason = DestroyReason.CREATION_TIMEOUT;
+        } else if (failure.step() == Step.CHECK) {
+            outbox.report(() -> events.preparationFailed(timeout, isNew));
+        } else {
+            outbox.report(
+                    () -> events.warn(failure.step().methods + " is overdue, and keeps its place under max", timeout));
         }
-        if (call.purpose == Step.CREATE) {
+        // One that was stuck says nothing of a backend that has served a later one.
+        if (isNew && call.status != FactoryCall.Status.STUCK) {
             outbox.report(() -> events.creationFailed(timeout));
-            // Waiters are not failed yet: this call may be stuck for good, while the next attempt would succeed.
+            // Waiters are not failed yet: this call may hang for good, while the next attempt would succeed.
             call.overrun = failure;
             recordFailure(call, failure);
         }
     }
 
     private void recordFailure(FactoryCall<T> creation, Outcome.Failed failure) {
-        backoff.failed(failure, creation.failuresBefore, time.now());
+        growth.failed(creation, failure);
         if (supply.spare() < 0) {
             goals.refuseThoseThatNeedItems(refusals.creationFailed(failure));
         }
@@ -110,9 +110,9 @@ final class Arrivals<T> {
 
     /** Passes a failure on to those who waited for that attempt, unless they have something else to hope for. */
     private void answerWaiters(FactoryCall<T> creation, Outcome.Failed failure) {
-        if (!supply.hasHope()) {
+        if (!failure.worthRetrying() && !growth.hasHope()) {
             dispatcher.refuseUpTo(creation.lastTicket, refusals.creationFailed(failure));
         }
-        dispatcher.refuseImpatient(refusals.tooManyWaiters);
+        dispatcher.refuseImpatient(growth.servableWithoutRelease(true), refusals.tooManyWaiters);
     }
 }

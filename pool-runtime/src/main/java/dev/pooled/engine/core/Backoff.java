@@ -8,39 +8,66 @@ import org.jspecify.annotations.Nullable;
 @UnderLock
 final class Backoff {
     private static final long SHORTEST = 50 * Time.MILLISECOND;
-    private static final long LONGEST = Time.SECOND;
-    /** With no demand nothing retries, and an old failure says little of the backend. */
-    private static final long STALE_AFTER = 30 * Time.SECOND;
+    private static final long LONGEST_FOR_CALLERS = Time.SECOND;
+
+    /** When only {@code min} asks for items. A refused login every second would lock an account. */
+    private static final long LONGEST = 30 * Time.SECOND;
+
+    /** After this long without a reason to try, a failure says too little of the backend to hold anybody back. */
+    private static final long LAPSE = 2 * Time.SECOND;
+
+    /** It is shown in the stats for longer, since a health probe may look only now and then. */
+    private static final long SHOWN_FOR = 30 * Time.SECOND;
 
     private Outcome.@Nullable Failed latest;
     private int failures;
     private long failedAt;
+    private long retryForCallersAt;
     private long retryAt;
+    private long restingSince = Time.NEVER;
+    private long nextFreeTry;
 
     boolean isFailing() {
-        return latest != null;
+        return failures > 0;
     }
 
     int failures() {
         return failures;
     }
 
-    long retryAt() {
-        return retryAt;
+    long failedAt() {
+        return failedAt;
     }
 
-    Outcome.@Nullable Failed current(long now, boolean stillTrying) {
-        return stillTrying || now - failedAt < STALE_AFTER ? latest : null;
+    long retryAt(boolean callersWait) {
+        return callersWait ? retryForCallersAt : retryAt;
     }
 
+    Outcome.@Nullable Failed latest(long now) {
+        return (isFailing() && restingSince == Time.NEVER) || now - failedAt < SHOWN_FOR ? latest : null;
+    }
+
+    /** Told at every settle of a failing pool whether it has a reason to try. */
+    void noteDemand(boolean demand, long now) {
+        restingSince = Math.min(restingSince, now);
+        if (now - restingSince >= LAPSE) {
+            failures = 0;
+        }
+        if (demand) {
+            restingSince = Time.NEVER;
+        }
+    }
+
+    /** Creations that began together, and so saw the same number of failures before, lengthen the pause once. */
     void failed(Outcome.Failed failure, int failuresBefore, long now) {
+        double jitter = ThreadLocalRandom.current().nextDouble(0.5, 1);
         latest = failure;
         failedAt = now;
-        if (failuresBefore >= failures) {
-            failures++;
-        }
-        long ceiling = Math.min(LONGEST, SHORTEST << Math.min(failures, 5));
-        retryAt = now + ThreadLocalRandom.current().nextLong(ceiling / 2, ceiling);
+        restingSince = Time.NEVER;
+        failures = Math.max(1, failuresBefore >= failures ? failures + 1 : failures);
+        long pause = SHORTEST << Math.min(failures, 10);
+        retryForCallersAt = now + (long) (jitter * Math.min(LONGEST_FOR_CALLERS, pause));
+        retryAt = now + (long) (jitter * Math.min(LONGEST, pause));
     }
 
     void succeeded() {
@@ -48,7 +75,12 @@ final class Backoff {
         failures = 0;
     }
 
-    void retryAtOnce() {
-        retryAt = 0;
+    /** A clear usually follows a repair, such as new credentials. But a listener may clear after every failure. */
+    void retrySoon(long now) {
+        if (isFailing() && now >= nextFreeTry) {
+            nextFreeTry = now + LONGEST_FOR_CALLERS;
+            retryForCallersAt = now;
+        }
+        retryAt = retryForCallersAt;
     }
 }

@@ -1,69 +1,131 @@
 package dev.pooled.engine.core;
 
+import dev.pooled.engine.core.FactoryCall.Status;
 import dev.pooled.engine.event.Events;
+import dev.pooled.engine.event.Holders;
 import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.slot.Slot;
 import dev.pooled.internal.Counts;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.LongFunction;
 
-/** Counts what a pool holds, for its stats and for the text of a timeout. */
+/** Counts what a pool holds, for its stats and for the text of a timeout, and tells the log when it is exhausted. */
 @UnderLock
 final class Census<T> {
+    /** How long no caller must have timed out before exhaustion is over: with an empty queue, and with any. */
+    private static final long CALM = Time.SECOND;
+
+    private static final long LONG_CALM = 30 * Time.SECOND;
+
     private final Rules rules;
     private final Events events;
     private final Refusals refusals;
+    private final Outbox outbox;
     private final Capacity capacity;
     private final Places<T> places;
     private final FactoryCalls<T> calls;
     private final WaitQueue<T> waiters;
     private final Supply<T> supply;
-    private final Upkeep<T> upkeep;
+    private final Growth<T> growth;
+
+    private boolean exhausted;
+    private long lastTimeout;
+    private long leasesAtLastTimeout;
 
     Census(
-            Rules rules,
-            Events events,
-            Refusals refusals,
+            Setup<T> setup,
+            Outbox outbox,
             Capacity capacity,
             Places<T> places,
             FactoryCalls<T> calls,
             WaitQueue<T> waiters,
             Supply<T> supply,
-            Upkeep<T> upkeep) {
-        this.rules = rules;
-        this.events = events;
-        this.refusals = refusals;
+            Growth<T> growth) {
+        this.rules = setup.rules();
+        this.events = setup.events();
+        this.refusals = setup.refusals();
+        this.outbox = outbox;
         this.capacity = capacity;
         this.places = places;
         this.calls = calls;
         this.waiters = waiters;
         this.supply = supply;
-        this.upkeep = upkeep;
+        this.growth = growth;
     }
 
-    Counts count(long now) {
+    /** One look at every slot's word. */
+    private static final class Tally {
+        int idle;
+        int leased;
+        int checking;
+        int resetting;
+        int overdue;
+        long leases;
+        long oldestLease;
+
+        int withCallers() {
+            return leased + checking + resetting;
+        }
+    }
+
+    private Tally tally(long now) {
+        Tally tally = new Tally();
         int idle = 0;
-        int leased = 0;
         long leases = -events.undelivered() - places.turnsWithoutLease();
         for (Place<T> place : places.all()) {
             long word = place.word;
-            idle += Slot.isIdle(word) ? 1 : 0;
-            leased += Slot.isLeased(word) ? 1 : 0;
             leases += Slot.leases(word);
+            if (Slot.isIdle(word)) {
+                idle++;
+            } else {
+                countTaken(tally, place, word, now);
+            }
+        }
+        tally.idle = idle;
+        tally.leases = leases;
+        return tally;
+    }
+
+    private void countTaken(Tally tally, Place<T> place, long word, long now) {
+        if (Slot.isLeased(word)) {
+            tally.leased++;
+            places.sample(place);
+            tally.oldestLease =
+                    Math.max(tally.oldestLease, now - (Slot.isTimed(word) ? place.since : place.sampledSince));
+        } else if (Slot.isChecking(word) || Slot.isResetting(word)) {
+            tally.checking += Slot.isChecking(word) ? 1 : 0;
+            tally.resetting += Slot.isResetting(word) ? 1 : 0;
+            tally.overdue += place.reported && Slot.isSameTurn(word, place.sampledWord) ? 1 : 0;
+        }
+    }
+
+    boolean isExhausted() {
+        return exhausted;
+    }
+
+    Counts count(long now) {
+        Tally tally = tally(now);
+        boolean relieved = tally.withCallers() < capacity.max() || tally.leases > leasesAtLastTimeout;
+        if (exhausted && relieved && now - lastTimeout >= (waiters.size() == 0 ? CALM : LONG_CALM)) {
+            outbox.report(events::recovered);
+            exhausted = false;
         }
         return new Counts(
                 supply.items(),
-                idle,
-                leased,
+                tally.idle,
+                tally.leased,
                 waiters.size(),
-                calls.overdue(),
-                leases,
+                calls.count(Status.OVERDUE) + tally.overdue,
+                tally.leases,
                 places.created(),
                 places.destroyed(),
                 events.leaseExceptions(),
                 events.preparationExceptions(),
                 events.suspectedLeaks(),
-                Optional.ofNullable(supply.currentFailure(now)).map(Outcome.Failed::cause));
+                Optional.ofNullable(growth.latestFailure(now)),
+                tally.oldestLease,
+                exhausted);
     }
 
     /**
@@ -71,22 +133,45 @@ final class Census<T> {
      *
      * @return the refusal for a caller who has waited since a given time
      */
-    LongFunction<Refusal> timeouts(long now, String goal) {
-        Counts counts = count(now);
-        String state = describe(counts, now);
-        Throwable cause = counts.creationFailure().orElse(null);
-        return since -> refusals.timedOut(now - since, goal, state, cause);
+    LongFunction<Refusal> timeouts(long now, String goal, boolean wantedAnItem) {
+        Tally tally = tally(now);
+        String state = describe(tally, now);
+        Holders holders = holders(tally.withCallers());
+        Throwable cause = growth.failureToBlame(now);
+        if (wantedAnItem && tally.withCallers() >= capacity.max()) {
+            if (!exhausted) {
+                outbox.report(() -> events.exhausted(state, holders));
+            }
+            exhausted = true;
+            lastTimeout = now;
+            leasesAtLastTimeout = tally.leases;
+        }
+        return since -> refusals.timedOut(now - since, goal, state, holders, cause);
     }
 
-    private String describe(Counts counts, long now) {
+    private Holders holders(int count) {
+        int[] threads = new int[count];
+        int found = 0;
+        for (Place<T> place : places.all()) {
+            if (found < count && Slot.isWithCaller(place.word)) {
+                threads[found++] = place.holder;
+            }
+        }
+        return new Holders(Arrays.copyOf(threads, found));
+    }
+
+    private String describe(Tally tally, long now) {
         int max = capacity.max();
-        String text = (counts.leased() >= max ? "; the pool is exhausted" : "") + " (leased=" + counts.leased()
-                + ", available=" + counts.available() + ", waiting=" + counts.queued() + ", creating="
-                + calls.wanted(Step.CREATE) + ", checking=" + calls.wanted(Step.CHECK) + ", destroying="
-                + calls.wanted(Step.DESTROY) + ", overdue=" + counts.overdueHooks() + ", max=" + max + ")";
-        if (counts.leased() > 0) {
-            text += "; the oldest lease has been out for at least " + Time.text(upkeep.oldestLease(now))
-                    + (rules.leakThreshold == Time.NEVER ? " (leakThreshold shows who took it)" : "");
+        String text = (tally.withCallers() >= max ? "; the pool is exhausted" : "") + " (leased=" + tally.leased
+                + ", available=" + tally.idle + ", waiting=" + waiters.size() + ", creating="
+                + calls.wanted(Step.CREATE)
+                + ", checking=" + (calls.wanted(Step.CHECK) + tally.checking) + ", resetting="
+                + (calls.wanted(Step.RESET) + tally.resetting) + ", destroying=" + calls.wanted(Step.DESTROY)
+                + ", cleared=" + (calls.count(Status.ABANDONED) + calls.count(Status.ABANDONED_AND_SLOW)) + ", overdue="
+                + calls.count(Status.OVERDUE) + ", max=" + max + ")";
+        if (tally.leased > 0) {
+            text += "; the oldest lease has been out for at least " + Time.text(tally.oldestLease)
+                    + (rules.leakThreshold == Time.NEVER ? " (leakThreshold shows where it was taken)" : "");
         }
         FactoryCall<T> longest = calls.longestRunning();
         if (longest != null && longest.running != null) {

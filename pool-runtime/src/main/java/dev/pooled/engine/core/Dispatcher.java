@@ -2,16 +2,20 @@ package dev.pooled.engine.core;
 
 import dev.pooled.DestroyReason;
 import dev.pooled.engine.event.Events;
+import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.slot.Gate;
 import dev.pooled.engine.slot.IdleSlots;
 import dev.pooled.engine.slot.Slot;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Matches the items that are free to the callers who wait, and keeps the gate true to the queue. */
 @UnderLock
 final class Dispatcher<T> {
     private final Rules rules;
+    private final Time time;
+    private final Fitness fitness;
     private final Gate<ThreadWaiter<T>> gate;
     private final IdleSlots<Place<T>> idle;
     private final Events events;
@@ -22,13 +26,15 @@ final class Dispatcher<T> {
 
     Dispatcher(Setup<T> setup, Outbox outbox, WaitQueue<T> waiters, Supply<T> supply) {
         this.rules = setup.rules();
+        this.time = setup.environment().time();
+        this.fitness = setup.fitness();
         this.gate = setup.gate();
         this.idle = setup.idle();
         this.events = setup.events();
         this.outbox = outbox;
         this.waiters = waiters;
         this.supply = supply;
-        this.executorWatch = new ExecutorWatch(setup.environment().time(), outbox);
+        this.executorWatch = new ExecutorWatch(time, outbox);
     }
 
     void serveIdleItems() {
@@ -40,15 +46,16 @@ final class Dispatcher<T> {
                 return;
             }
             Waiter<T> first = waiters.first();
-            if (first == null || supply.isAboveMax() || rules.hasExpired(place) || !rules.needsCheck(place)) {
-                offer(place);
+            long now = fitness.now();
+            if (first == null || whyUnwanted(place, now) != null || !fitness.needsCheck(place, now)) {
+                offer(place, now);
             } else if (!needsMoreChecks()) {
                 makeIdle(place);
                 return;
-            } else if (rules.checksInline && first instanceof ThreadWaiter) {
+            } else if (fitness.checksInline() && first instanceof ThreadWaiter) {
                 grant(first, place, Slot.TO_CHECK);
             } else {
-                supply.check(place);
+                supply.check(place, waiters.size());
             }
         }
     }
@@ -58,7 +65,7 @@ final class Dispatcher<T> {
     }
 
     private boolean needsMoreChecks() {
-        return waiters.size() > supply.checksOnTime();
+        return supply.needsCheckFor(waiters.size());
     }
 
     private void updateGate() {
@@ -70,17 +77,20 @@ final class Dispatcher<T> {
     }
 
     /** Finds a use for a reserved place whose item needs no further check. */
-    void offer(Place<T> place) {
+    void offer(Place<T> place, long now) {
         Waiter<T> first = waiters.first();
-        if (supply.isAboveMax()) {
-            supply.destroy(place, DestroyReason.RESIZED);
-        } else if (rules.hasExpired(place)) {
-            supply.destroy(place, DestroyReason.MAX_LIFETIME);
+        DestroyReason unwanted = whyUnwanted(place, now);
+        if (unwanted != null) {
+            supply.destroy(place, unwanted);
         } else if (first == null) {
             makeIdle(place);
         } else {
             grant(first, place, Slot.TO_LEASE);
         }
+    }
+
+    private @Nullable DestroyReason whyUnwanted(Place<T> place, long now) {
+        return supply.isAboveMax() ? DestroyReason.RESIZED : fitness.whyUnfit(place, now);
     }
 
     /** Ends a lease whose holder never had the item, if it is still on. */
@@ -93,7 +103,7 @@ final class Dispatcher<T> {
         return true;
     }
 
-    private void makeIdle(Place<T> place) {
+    void makeIdle(Place<T> place) {
         if (!idle.publish(place, place.word)) {
             supply.destroy(place, DestroyReason.CLEARED);
         }
@@ -102,6 +112,7 @@ final class Dispatcher<T> {
     private void grant(Waiter<T> waiter, Place<T> place, long purpose) {
         Grant<T> grant = new Grant<>(place);
         executorWatch.watch(waiter);
+        place.holder = waiter.holder();
         grant.turn = place.tryLend(purpose);
         if (grant.turn == Slot.NONE) {
             supply.destroy(place, DestroyReason.CLEARED);
@@ -116,6 +127,9 @@ final class Dispatcher<T> {
             place.damage.found = true;
         }
         if (!(waiter instanceof ThreadWaiter)) {
+            if (events.timesLeases()) {
+                place.time(grant.turn, time.now());
+            }
             events.countUndelivered(1);
         }
         dismiss(waiter);
@@ -141,19 +155,22 @@ final class Dispatcher<T> {
         }
     }
 
-    int waitingForHolders() {
-        return waiters.size() - supply.servableWithoutRelease();
-    }
-
     /** After the pool has lost some of its means, sends away each {@code tryLease} that would now wait for a holder. */
-    void refuseImpatient(Refusal refusal) {
+    void refuseImpatient(int servable, Refusal refusal) {
         Waiter<T> waiter = waiters.last();
-        for (int left = waitingForHolders(); left > 0 && waiter != null; left--) {
+        for (int left = waiters.size() - servable; left > 0 && waiter != null; left--) {
             Waiter<T> ahead = waiter.ahead;
             if (!waiter.waitsForHolders()) {
                 refuse(waiter, refusal);
             }
             waiter = ahead;
+        }
+    }
+
+    /** Sends away the newest waiters, until this many are left. */
+    void refuseBeyond(long most, Refusal refusal) {
+        for (Waiter<T> last = waiters.last(); last != null && waiters.size() > most; last = waiters.last()) {
+            refuse(last, refusal);
         }
     }
 

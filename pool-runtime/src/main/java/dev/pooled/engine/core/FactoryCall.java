@@ -5,17 +5,20 @@ import dev.pooled.engine.exec.Time;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The making, checking or destroying of one item. It belongs to no caller, and keeps its place until it ends. Only its
- * first two fields, and the reason of a destruction, may be read without the pool's lock.
+ * The making, checking, resetting or destroying of one item. It belongs to no caller, and keeps its place until it ends.
+ * Only its public fields may be read without the pool's lock, and the reason only of a destruction.
  */
 public final class FactoryCall<T> extends Deferred {
     /** What the pool can expect of a call. */
     enum Status {
         ON_TIME,
-        /** It may still bring an item, but another should be tried. */
+        /** It takes longer than usual, but is still counted on. */
         SLOW,
+        /** It is slow, and a later one was quick. Its item is still welcome. */
+        STUCK,
         /** Its item has been cleared away. */
-        UNWANTED,
+        ABANDONED,
+        ABANDONED_AND_SLOW,
         /** It has run past its timeout. */
         OVERDUE
     }
@@ -28,25 +31,40 @@ public final class FactoryCall<T> extends Deferred {
     /** Why its item is destroyed, if that is or turns out to be its end. */
     public DestroyReason reason;
 
+    /** Whether it was started while creations were failing or hanging. Written before its job starts. */
+    public boolean inOutage;
+
+    /** The failure of a creation that was overdue while still wanted. */
+    public volatile Outcome.@Nullable Failed overrun;
+
     final Job job;
     Status status = Status.ON_TIME;
+
+    /** Whether it was started to find out why others are slow. */
+    boolean isProbe;
+
+    /** Whether it was asked to stop before its timeout, so that its failure says nothing. */
+    boolean stoppedEarly;
+
+    boolean preparing;
 
     /** Null before, between and after its steps. */
     @Nullable
     Step running;
 
+    /** Grows with every call that the pool starts. */
+    long number;
+
+    /** When its first step began. */
+    long began = Time.NEVER;
+
     long runningSince;
-    long slowAt = Time.NEVER;
     long overdueAt = Time.NEVER;
 
     /** For a creation, the waiters up to this ticket were there when it began, so its failure is an answer to them. */
     long lastTicket;
 
-    /** Creations that began together and fail together lengthen the back-off once. */
     int failuresBefore;
-
-    /** The failure of a creation that was overdue while still wanted. */
-    Outcome.@Nullable Failed overrun;
 
     @Nullable
     FactoryCall<T> newer;
@@ -63,7 +81,7 @@ public final class FactoryCall<T> extends Deferred {
 
     /** Whether its outcome is still awaited. */
     boolean isWanted() {
-        return status == Status.ON_TIME || status == Status.SLOW;
+        return status == Status.ON_TIME || status == Status.SLOW || status == Status.STUCK;
     }
 
     boolean hasEnded() {

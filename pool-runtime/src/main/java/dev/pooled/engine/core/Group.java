@@ -146,8 +146,18 @@ public final class Group<T> {
     }
 
     /** Ends a caller's turn, if it is still on, and has the item destroyed. */
-    public void discard(Place<T> place, long turn, DestroyReason reason) {
-        run(partition -> partition.discard(place, turn, reason), false);
+    public boolean discard(Place<T> place, long turn, DestroyReason reason) {
+        return ask(partition -> partition.discard(place, turn, reason));
+    }
+
+    /** Ends a releaser's turn, and has the item reset without them. */
+    public void reset(Place<T> place, long turn) {
+        run(partition -> partition.reset(place, turn), false);
+    }
+
+    /** For a caller who is about to run a hook, when {@link CallerHooks} says so. */
+    public void wakeWatchdog() {
+        run(Partition::wakeWatchdog, false);
     }
 
     /** Starts the clock on a step that is about to run. Returns false if it must not run. */
@@ -160,8 +170,13 @@ public final class Group<T> {
         return ask(partition -> partition.endStep(call));
     }
 
-    public boolean isWanted(FactoryCall<T> call) {
-        return ask(partition -> call.isWanted());
+    /** Returns false if {@code prepare} must not run. */
+    public boolean beginPreparing(FactoryCall<T> call) {
+        return ask(partition -> partition.beginPreparing(call));
+    }
+
+    public boolean isRunning(FactoryCall<T> call) {
+        return ask(partition -> !call.hasEnded() && call.running != null);
     }
 
     /** Accepts what {@code create} returned, and ends that step. Returns false if it is in the pool already. */
@@ -194,6 +209,11 @@ public final class Group<T> {
 
     public Goal clear(Consumer<Goal> whenEnded) {
         return ask(partition -> partition.clear(whenEnded));
+    }
+
+    /** The goal that every item which has been retired so far is destroyed. */
+    public Goal drain(Consumer<Goal> whenEnded) {
+        return ask(partition -> partition.drain(whenEnded));
     }
 
     public Goal close(long timeout, Consumer<Goal> whenEnded) {

@@ -1,8 +1,8 @@
 package dev.pooled.engine.core;
 
 /**
- * Carries out one {@link FactoryCall}, and tells the {@link Group} as it goes. Neither method is called under the lock,
- * neither may block, and either may be called twice.
+ * Carries out one {@link FactoryCall}, and tells the {@link Group} as it goes. No method here is called under the lock,
+ * none may block, and each may be called twice.
  */
 public interface Job {
     void start();
@@ -10,9 +10,14 @@ public interface Job {
     /** Asks the user's code to give up. The call keeps its place until it does. */
     void stop();
 
+    /** Like {@link #stop}, and has the factory abort the item if the call is still running. */
+    void abort();
+
     /** Makes the jobs of one pool. */
-    @FunctionalInterface
     interface Source<T> {
         Job jobFor(FactoryCall<T> call);
+
+        /** Has the factory abort an item, if this turn of a caller who is checking or resetting it is still on. */
+        void abort(Place<T> place, T item, long turn);
     }
 }

@@ -1,6 +1,7 @@
 package dev.pooled.engine.core;
 
 import dev.pooled.DestroyReason;
+import dev.pooled.PoolOptions;
 import dev.pooled.engine.event.Events;
 import dev.pooled.engine.exec.Time;
 import dev.pooled.internal.Counts;
@@ -19,6 +20,7 @@ import java.util.function.Consumer;
 final class Partition<T> {
     private final Rules rules;
     private final Time time;
+    private final Fitness fitness;
     private final Refusals refusals;
     private final Events events;
     private final Timers timers;
@@ -27,9 +29,13 @@ final class Partition<T> {
     private final WaitQueue<T> waiters = new WaitQueue<>();
     private final Places<T> places;
     private final FactoryCalls<T> calls;
+    private final CallTimes<T> times;
     private final Supply<T> supply;
+    private final Growth<T> growth;
     private final Dispatcher<T> dispatcher;
     private final Upkeep<T> upkeep;
+    private final LeaseWatch<T> leases;
+    private final Watchdog<T> watchdog;
     private final Goals goals;
     private final Arrivals<T> arrivals;
     private final Census<T> census;
@@ -37,20 +43,24 @@ final class Partition<T> {
     Partition(Setup<T> setup, Job.Source<T> jobs, Timers timers, Outbox outbox, Capacity capacity) {
         this.rules = setup.rules();
         this.time = setup.environment().time();
+        this.fitness = setup.fitness();
         this.refusals = setup.refusals();
-        this.timers = timers;
-        this.capacity = capacity;
         this.events = setup.events();
+        this.timers = timers;
         this.outbox = outbox;
-        Backoff backoff = new Backoff();
-        places = new Places<>(setup.idle(), setup.damage());
-        calls = new FactoryCalls<>(rules, timers, outbox);
-        supply = new Supply<>(rules, time, timers, jobs, capacity, places, calls, backoff);
+        this.capacity = capacity;
+        places = new Places<>(setup);
+        calls = new FactoryCalls<>(outbox);
+        times = new CallTimes<>(setup, timers, outbox, calls);
+        supply = new Supply<>(fitness, jobs, capacity, places, calls);
+        growth = new Growth<>(setup, timers, waiters, calls, times, supply);
         dispatcher = new Dispatcher<>(setup, outbox, waiters, supply);
-        upkeep = new Upkeep<>(setup, timers, outbox, places, supply, dispatcher);
+        upkeep = new Upkeep<>(setup, timers, outbox, places, times, supply, growth);
+        leases = new LeaseWatch<>(setup, outbox, places, dispatcher);
+        watchdog = new Watchdog<>(setup, jobs, timers, outbox, places, times);
         goals = new Goals(outbox);
-        arrivals = new Arrivals<>(setup, outbox, places, calls, backoff, supply, dispatcher, upkeep, goals);
-        census = new Census<>(rules, events, refusals, capacity, places, calls, waiters, supply, upkeep);
+        arrivals = new Arrivals<>(setup, outbox, places, calls, times, supply, growth, dispatcher, goals);
+        census = new Census<>(setup, outbox, capacity, places, calls, waiters, supply, growth);
     }
 
     void settle() {
@@ -59,37 +69,56 @@ final class Partition<T> {
             goals.refuseThoseThatNeedItems(refusals.closed);
         }
         dispatcher.serveIdleItems();
-        supply.grow(waiters.size(), waiters.lastTicket());
+        growth.grow();
         goals.settle();
     }
 
     /** Does whatever is due because time has passed, and asks for the next tick. */
     void tick() {
         long now = time.now();
-        int overdue = calls.overdue();
-        calls.expire(now, arrivals::overran);
+        int overdue = calls.count(FactoryCall.Status.OVERDUE);
+        int slowCreations = calls.count(Step.CREATE, FactoryCall.Status.SLOW);
+        times.expire(now, arrivals::overran);
+        watchdog.lookIfDue(now);
         upkeep.sweepIfDue(now);
         if (waiters.size() > 0 || !goals.isEmpty()) {
-            upkeep.sampleIfDue(now);
+            leases.sampleIfDue(now);
         }
         // Nobody times out beside an idle item.
         settle();
-        if (calls.overdue() > overdue) {
-            dispatcher.refuseImpatient(refusals.tooManyWaiters);
+        if (calls.count(FactoryCall.Status.OVERDUE) > overdue) {
+            refuseImpatient();
         }
-        timers.watch(dispatcher.expire(now, () -> census.timeouts(now, "an item")), now);
-        timers.watch(goals.expire(now, goal -> census.timeouts(now, goal.name).apply(goal.since)), now);
+        if (calls.count(Step.CREATE, FactoryCall.Status.SLOW) > slowCreations) {
+            // They were let in because new items used to come quickly.
+            dispatcher.refuseBeyond(mostWaiters(), refusals.tooManyWaiters);
+        }
+        timers.watch(dispatcher.expire(now, () -> census.timeouts(now, "an item", true)), now);
+        timers.watch(
+                goals.expire(now, goal -> census.timeouts(now, goal.name, false).apply(goal.since)), now);
         settle();
-
-        if (waiters.size() > 0 || !goals.isEmpty()) {
-            timers.watchForDamage(now);
+        boolean exhausted =
+                census.isExhausted() && !supply.isClosed() && census.count(now).exhausted();
+        if (waiters.size() > 0 || !goals.isEmpty() || exhausted) {
+            timers.lookAgainSoon(now);
         }
+    }
+
+    private void refuseImpatient() {
+        dispatcher.refuseImpatient(growth.servableWithoutRelease(true), refusals.tooManyWaiters);
+    }
+
+    private long mostWaiters() {
+        return rules.maxWaiters == PoolOptions.UNLIMITED
+                ? Long.MAX_VALUE
+                : (long) rules.maxWaiters + growth.servableWithoutRelease(false);
     }
 
     /** Makes all state agree again after an error cut an operation short. It may itself be cut short, and run again. */
     void repair() {
         dispatcher.repair();
         supply.repair();
+        times.repair();
         tick();
         outbox.report(() -> events.warn(
                 "an error, such as a full stack or heap, cut an operation short; any item it held is replaced", null));
@@ -100,26 +129,30 @@ final class Partition<T> {
     /** Queues a caller. Returns false if they have their outcome already. */
     boolean join(Waiter<T> waiter) {
         waiters.add(waiter);
-        return admit(waiter, waiter.waitsForHolders() ? rules.maxWaiters : 0, waiter.since);
+        return admit(waiter, true, waiter.since);
     }
 
     boolean rejoin(Waiter<T> waiter, Waiter<T> earlier) {
         waiters.restore(waiter, earlier.ticket);
-        return admit(waiter, Integer.MAX_VALUE, time.now());
+        return admit(waiter, false, time.now());
     }
 
-    private boolean admit(Waiter<T> waiter, int maxWaiters, long now) {
+    private boolean admit(Waiter<T> waiter, boolean isNew, long now) {
         settle();
-        if (waiter.queued && upkeep.sampleIfDue(now)) {
+        if (waiter.queued && leases.sampleIfDue(now)) {
             settle();
         }
         if (!waiter.queued) {
             return false;
         }
-        if (dispatcher.waitingForHolders() > maxWaiters) {
+        if (isNew
+                && waiters.size() > (waiter.waitsForHolders() ? mostWaiters() : growth.servableWithoutRelease(true))) {
             withdraw(waiter, refusals.tooManyWaiters);
         } else if (now >= waiter.deadline) {
-            withdraw(waiter, census.timeouts(now, "an item").apply(waiter.since));
+            withdraw(waiter, census.timeouts(now, "an item", true).apply(waiter.since));
+            if (census.isExhausted()) {
+                timers.lookAgainSoon(now);
+            }
         } else {
             watch(waiter.deadline, now);
             waiter.waiting = true;
@@ -129,7 +162,7 @@ final class Partition<T> {
 
     private void watch(long deadline, long now) {
         if (deadline == Time.NEVER) {
-            timers.watchForDamage(now);
+            timers.lookAgainSoon(now);
         } else {
             timers.watch(deadline, now);
         }
@@ -155,49 +188,74 @@ final class Partition<T> {
     /** Takes over an item that a caller could not make ready. The caller joins the queue next, which settles. */
     void check(Place<T> place, long turn) {
         if (places.takeBack(place, turn)) {
-            supply.check(place);
+            supply.check(place, Integer.MAX_VALUE);
         }
     }
 
-    void discard(Place<T> place, long turn, DestroyReason reason) {
+    void reset(Place<T> place, long turn) {
         if (places.takeBack(place, turn)) {
-            supply.destroy(place, reason);
+            supply.reset(place);
             settle();
         }
+    }
+
+    void wakeWatchdog() {
+        watchdog.wake(time.now());
+    }
+
+    boolean discard(Place<T> place, long turn, DestroyReason reason) {
+        if (!places.takeBack(place, turn)) {
+            return false;
+        }
+        supply.destroy(place, reason);
+        settle();
+        return true;
     }
 
     // Factory calls
 
     boolean beginStep(FactoryCall<T> call, Step step, long now) {
-        return calls.beginStep(call, step, now);
+        return times.beginStep(call, step, now);
+    }
+
+    boolean beginPreparing(FactoryCall<T> call) {
+        if (call.purpose == Step.CHECK) {
+            fitness.endTrust();
+        }
+        call.preparing = true;
+        return call.isWanted();
     }
 
     boolean endStep(FactoryCall<T> call) {
-        return calls.endStep(call);
+        return times.endStep(call);
     }
 
     boolean created(FactoryCall<T> call, T item, long expiresAt) {
         boolean isNew = places.fill(call.place, item, expiresAt);
         if (isNew) {
-            calls.endStep(call);
+            times.endStep(call);
+            call.stoppedEarly = false;
         }
         return isNew;
     }
 
     void ended(FactoryCall<T> call, Outcome outcome) {
         arrivals.ended(call, outcome);
+        if (call.purpose == Step.CREATE && outcome instanceof Outcome.Ready ready) {
+            upkeep.schedule(ready.at());
+        }
         settle();
     }
 
     /** Whether there is one waiter, and one check on its way to them. */
     boolean isOneCheckAway() {
-        return waiters.size() == 1 && supply.checksOnTime() == 1;
+        return waiters.size() == 1 && calls.count(Step.CHECK, FactoryCall.Status.ON_TIME) == 1;
     }
 
     // The pool as a whole
 
     Counts count() {
-        if (upkeep.collectDropped()) {
+        if (leases.collectDropped()) {
             settle();
         }
         return census.count(time.now());
@@ -205,13 +263,18 @@ final class Partition<T> {
 
     Goal fill(Consumer<Goal> whenEnded) {
         // Not the present size: with a short maxLifetime, the first items may be gone before the last arrives.
-        return pursue("the first items", () -> arrivals.admitted() >= capacity.min(), true, Time.NEVER, whenEnded);
+        return pursue("the first items", () -> growth.admitted() >= capacity.min(), true, Time.NEVER, whenEnded);
     }
 
     Goal clear(Consumer<Goal> whenEnded) {
         List<FactoryCall<T>> destructions = supply.isClosed() ? new ArrayList<>() : supply.retireAll();
+        growth.retrySoon();
         BooleanSupplier isDone = () -> haveEnded(destructions) && supply.spare() >= 0;
         return pursue("clear to finish", isDone, true, rules.leaseTimeout, whenEnded);
+    }
+
+    Goal drain(Consumer<Goal> whenEnded) {
+        return pursue("the last old item", places.retiredAreGone(), false, Time.NEVER, whenEnded);
     }
 
     private static boolean haveEnded(List<? extends FactoryCall<?>> calls) {
@@ -227,8 +290,7 @@ final class Partition<T> {
         }
         capacity.resize(min, max);
         settle();
-        dispatcher.refuseImpatient(refusals.tooManyWaiters);
-        upkeep.schedule(time.now());
+        refuseImpatient();
         return true;
     }
 
@@ -239,8 +301,7 @@ final class Partition<T> {
             // The gate shuts first, so that no lease takes an item that the walk has not reached yet.
             settle();
             supply.retireAll();
-            upkeep.oldestLease(time.now());
-            upkeep.collectDropped();
+            leases.sample(time.now());
             timers.cancelUpkeep();
         }
         return pursue("the last item", () -> places.taken() == 0, false, timeout, whenEnded);

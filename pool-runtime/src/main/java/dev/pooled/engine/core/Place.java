@@ -2,6 +2,7 @@ package dev.pooled.engine.core;
 
 import dev.pooled.engine.slot.Damage;
 import dev.pooled.engine.slot.Slot;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,15 @@ public final class Place<T> extends Slot {
 
     /** Set when an inline check said no, so that the worker goes straight to {@code prepare}. */
     public boolean foundNotReady;
+
+    /** The stage of an inline check that had not ended, for a worker to wait for. */
+    public @Nullable CompletionStage<?> checkBegun;
+
+    /** When the item became idle, if it has an age limit; or when its lease began, if that is timed. */
+    public long since;
+
+    /** The id of the thread that took the place last, as {@link Holders} reads it. */
+    public int holder;
 
     /** The stack that took the lease, if leaks are tracked. */
     public volatile @Nullable Throwable takenBy;
@@ -37,11 +47,25 @@ public final class Place<T> extends Slot {
     @Nullable
     FactoryCall<T> call;
 
+    /** How often the pool had been cleared when the item's creation began. */
+    int generation;
+
+    /** Whether the pool has decided whether to replace the item before it expires. */
+    boolean nearsEnd;
+
     long sampledWord;
     long sampledSince;
-    boolean leakReported;
+
+    /** Whether the sampled turn has been reported, as a leak or as overdue. */
+    boolean reported;
 
     Place(int index, Damage damage) {
         super(index, damage);
+    }
+
+    /** Has the release of this lease, which begins now, tell the listeners how long it lasted. */
+    public void time(long lease, long now) {
+        since = now;
+        markTimed(lease);
     }
 }

@@ -1,5 +1,6 @@
 package dev.pooled.engine.core;
 
+import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.slot.Damage;
 import dev.pooled.engine.slot.IdleSlots;
 import dev.pooled.engine.slot.Slot;
@@ -7,12 +8,14 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /** Every place that the pool has made, and the items in them. Places are reused. */
 @UnderLock
 final class Places<T> {
     private final IdleSlots<Place<T>> idle;
     private final Damage damage;
+    private final Time time;
     private final List<Place<T>> all = new ArrayList<>();
     private final List<Place<T>> vacant = new ArrayList<>();
 
@@ -28,9 +31,44 @@ final class Places<T> {
     /** Items that a caller has, and that will be destroyed when they come back. */
     private int retired;
 
-    Places(IdleSlots<Place<T>> idle, Damage damage) {
-        this.idle = idle;
-        this.damage = damage;
+    private int generation;
+
+    Places(Setup<T> setup) {
+        this.idle = setup.idle();
+        this.damage = setup.damage();
+        this.time = setup.environment().time();
+    }
+
+    /** Returns the place's word, and notes when a caller's turn, or the idle time after it, was first seen. */
+    long sample(Place<T> place) {
+        long word = place.word;
+        // A reservation is not recorded, so a keep-alive check does not reset idle time.
+        if ((Slot.isIdle(word) || Slot.isWithCaller(word)) && !Slot.isSameTurn(word, place.sampledWord)) {
+            // Read after the word: the turn may have begun a moment ago, and an age must never be too high.
+            place.sampledSince = time.now();
+            place.sampledWord = word;
+            place.reported = false;
+        }
+        return word;
+    }
+
+    void beginGeneration() {
+        generation++;
+    }
+
+    /** Returns a test of whether every item that has been retired so far is destroyed. */
+    BooleanSupplier retiredAreGone() {
+        int current = generation;
+        List<Place<T>> left = new ArrayList<>(all);
+        return () -> {
+            for (int last = left.size() - 1; last >= 0; left.remove(last--)) {
+                Place<T> place = left.get(last);
+                if (!Slot.isVacant(place.word) && place.generation - current < 0) {
+                    return false;
+                }
+            }
+            return true;
+        };
     }
 
     List<Place<T>> all() {
@@ -68,6 +106,7 @@ final class Places<T> {
         } else {
             place = vacant.remove(vacant.size() - 1);
         }
+        place.generation = generation;
         place.reserveVacant();
         return place;
     }
@@ -83,6 +122,7 @@ final class Places<T> {
             place.item = item;
             place.expiresAt = expiresAt;
             place.sampledWord = Slot.NONE;
+            place.nearsEnd = false;
             created++;
         }
         return true;
@@ -97,6 +137,7 @@ final class Places<T> {
             place.takenBy = null;
             place.tracker = null;
             place.foundNotReady = false;
+            place.checkBegun = null;
             destroyed++;
         }
     }
@@ -135,9 +176,9 @@ final class Places<T> {
         return false;
     }
 
-    /** Called when the destruction of a place's item has begun. */
-    void destroying(Place<T> place) {
-        retired -= Slot.isRetired(place.word) ? 1 : 0;
+    /** Called when a place's item has been given to a call that it will not come back from. */
+    void leaving(Place<T> place) {
+        retired -= place.clearRetired() ? 1 : 0;
     }
 
     /** Afterwards, a reserved place without a call is one that somebody dropped. */

@@ -7,6 +7,7 @@ import dev.pooled.LeaseTimeoutException;
 import dev.pooled.PoolClosedException;
 import dev.pooled.PoolException;
 import dev.pooled.TooManyWaitersException;
+import dev.pooled.engine.event.Holders;
 import dev.pooled.engine.exec.Time;
 import dev.pooled.option.OptionText;
 import org.jspecify.annotations.Nullable;
@@ -40,9 +41,9 @@ public final class Refusals {
                 : new ItemCreationException(id + ": could not create an item: " + describe(cause), cause);
     }
 
-    Refusal timedOut(long waited, String goal, String state, @Nullable Throwable creationFailure) {
+    Refusal timedOut(long waited, String goal, String state, Holders holders, @Nullable Throwable creationFailure) {
         return () -> new LeaseTimeoutException(
-                id + ": timed out after " + Time.text(waited) + " waiting for " + goal + state
+                id + ": timed out after " + Time.text(waited) + " waiting for " + goal + state + holders.describe()
                         + (creationFailure == null ? "" : "; new items fail with " + describe(creationFailure)),
                 creationFailure);
     }

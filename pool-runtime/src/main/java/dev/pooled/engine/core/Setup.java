@@ -14,6 +14,8 @@ import dev.pooled.engine.slot.IdleSlots;
  */
 public record Setup<T>(
         Rules rules,
+        Fitness fitness,
+        CallerHooks callerHooks,
         Environment environment,
         Gate<ThreadWaiter<T>> gate,
         IdleSlots<Place<T>> idle,

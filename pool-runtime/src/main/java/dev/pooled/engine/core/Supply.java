@@ -2,43 +2,27 @@ package dev.pooled.engine.core;
 
 import dev.pooled.DestroyReason;
 import dev.pooled.engine.core.FactoryCall.Status;
-import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.slot.Slot;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** Starts the creations, checks and destructions of a pool's items, within its capacity. */
+/** A pool's items: it counts them, and starts the factory calls on their places. */
 @UnderLock
 final class Supply<T> {
-    private final Rules rules;
-    private final Time time;
-    private final Timers timers;
+    private final Fitness fitness;
     private final Job.Source<T> jobs;
     private final Capacity capacity;
     private final Places<T> places;
     private final FactoryCalls<T> calls;
-    private final Backoff backoff;
 
     private boolean closed;
 
-    Supply(
-            Rules rules,
-            Time time,
-            Timers timers,
-            Job.Source<T> jobs,
-            Capacity capacity,
-            Places<T> places,
-            FactoryCalls<T> calls,
-            Backoff backoff) {
-        this.rules = rules;
-        this.time = time;
-        this.timers = timers;
+    Supply(Fitness fitness, Job.Source<T> jobs, Capacity capacity, Places<T> places, FactoryCalls<T> calls) {
+        this.fitness = fitness;
         this.jobs = jobs;
         this.capacity = capacity;
         this.places = places;
         this.calls = calls;
-        this.backoff = backoff;
     }
 
     void close() {
@@ -49,9 +33,18 @@ final class Supply<T> {
         return closed;
     }
 
-    /** Items that are idle, with a caller, or being checked for one. */
+    /** Items that are idle, with a caller, or being checked or reset for one. */
     int items() {
-        return places.taken() - calls.size() + calls.wanted(Step.CHECK);
+        return places.taken() - calls.size() + calls.onPoolItems();
+    }
+
+    /** Those of them that may be lent again. */
+    int usable() {
+        return items() - places.retired();
+    }
+
+    int room() {
+        return capacity.room(places.taken());
     }
 
     boolean isAboveMax() {
@@ -63,81 +56,70 @@ final class Supply<T> {
         return items() - capacity.min();
     }
 
-    /** Whether any item that exists or is being made may yet be lent. */
-    boolean hasHope() {
-        return !backoff.isFailing() || items() - places.retired() + calls.wanted(Step.CREATE) > 0;
+    /** Whether this many waiters call for another check: one each, and one as a probe if any is slow. */
+    boolean needsCheckFor(int waiting) {
+        int probes = waiting > 0 && calls.count(Step.CHECK, Status.SLOW) > 0 ? 1 : 0;
+        return waiting + probes > calls.countedOn(Step.CHECK);
     }
 
-    int checksOnTime() {
-        return calls.count(Step.CHECK, Status.ON_TIME);
+    /** Returns a creation that has a place, and is yet to be started. */
+    FactoryCall<T> newCreation() {
+        return new FactoryCall<>(Step.CREATE, places.reserveVacant(), DestroyReason.NOT_READY, jobs);
     }
 
-    /** How many waiters can be served without any holder releasing. */
-    int servableWithoutRelease() {
-        int checking = calls.wanted(Step.CHECK);
-        int held = items() - checking;
-        if (held == 0) {
-            return capacity.max();
+    /** Has the item of a reserved place checked, while this many callers wait. */
+    void check(Place<T> place, int waiting) {
+        FactoryCall<T> check = new FactoryCall<>(Step.CHECK, place, DestroyReason.NOT_READY, jobs);
+        check.isProbe =
+                waiting <= calls.countedOn(Step.CHECK) && calls.count(Step.CHECK, Status.SLOW) > 0 && !hasProbeCheck();
+        startUnlessRetired(check);
+    }
+
+    private boolean hasProbeCheck() {
+        for (FactoryCall<T> call = calls.newest(); call != null; call = call.older) {
+            if (call.isProbe
+                    && call.purpose == Step.CHECK
+                    && (call.status == Status.ON_TIME || call.status == Status.SLOW)) {
+                return true;
+            }
         }
-        return backoff.isFailing()
-                ? checking + calls.wanted(Step.CREATE)
-                : Math.max(0, capacity.max() - held - calls.overdue());
+        return false;
     }
 
-    Outcome.@Nullable Failed currentFailure(long now) {
-        return backoff.current(now, calls.wanted(Step.CREATE) + calls.overdue() > 0);
+    void reset(Place<T> place) {
+        startUnlessRetired(new FactoryCall<>(Step.RESET, place, DestroyReason.RESET_FAILED, jobs));
     }
 
-    /** Starts as many creations as min and the waiters call for, and the limits allow. */
-    void grow(int waiting, long lastTicket) {
-        int room = capacity.room(places.taken());
-        if (room <= 0 || closed) {
+    private void startUnlessRetired(FactoryCall<T> call) {
+        long word = call.place.word;
+        boolean retired = Slot.isRetired(word);
+        if (!retired && !Slot.hasFailed(word)) {
+            calls.start(call);
             return;
         }
-        int starts = new Demand(
-                        waiting,
-                        -spare(),
-                        room,
-                        checksOnTime(),
-                        calls.count(Step.CREATE, Status.ON_TIME),
-                        calls.count(Step.CREATE, Status.SLOW),
-                        rules.maxConcurrentCreates - calls.count(Step.CREATE, Status.UNWANTED),
-                        backoff.isFailing())
-                .creationsToStart();
-        if (starts == 0) {
-            return;
-        }
-        long now = time.now();
-        if (backoff.isFailing() && now < backoff.retryAt()) {
-            timers.ringForUpkeep(backoff.retryAt());
-            return;
-        }
-        for (; starts > 0; starts--) {
-            FactoryCall<T> creation =
-                    new FactoryCall<>(Step.CREATE, places.reserveVacant(), DestroyReason.NOT_READY, jobs);
-            creation.lastTicket = lastTicket;
-            creation.failuresBefore = backoff.failures();
-            // The clock starts again with create itself. This bounds the wait for a thread.
-            calls.expectBy(creation, Time.after(now, rules.timeout(Step.CREATE)), now);
-            calls.start(creation);
-        }
-    }
-
-    /** Has the item of a reserved place checked. */
-    void check(Place<T> place) {
-        if (Slot.isRetired(place.word)) {
-            destroy(place, DestroyReason.CLEARED);
+        call.reason = retired ? (closed ? DestroyReason.CLOSED : DestroyReason.CLEARED) : call.reason;
+        if (call.place.checkBegun == null) {
+            destroy(call.place, call.reason);
         } else {
-            calls.start(new FactoryCall<>(Step.CHECK, place, DestroyReason.NOT_READY, jobs));
+            // The check that a caller began must end first.
+            call.status = Status.ABANDONED;
+            calls.start(call);
+            places.leaving(call.place);
         }
     }
 
     /** Has the item of a reserved place destroyed. Those that a close has retired come here as cleared. */
     FactoryCall<T> destroy(Place<T> place, DestroyReason reason) {
+        if (reason == DestroyReason.INVALIDATED
+                || reason == DestroyReason.WORK_FAILED
+                || reason == DestroyReason.RESET_FAILED
+                || reason == DestroyReason.NOT_READY) {
+            fitness.endTrust();
+        }
         DestroyReason told = closed && reason == DestroyReason.CLEARED ? DestroyReason.CLOSED : reason;
         FactoryCall<T> destruction = new FactoryCall<>(Step.DESTROY, place, told, jobs);
         calls.start(destruction);
-        places.destroying(place);
+        places.leaving(place);
         return destruction;
     }
 
@@ -152,6 +134,7 @@ final class Supply<T> {
 
     /** Retires every item that exists, and returns the destructions of those that were idle. */
     List<FactoryCall<T>> retireAll() {
+        places.beginGeneration();
         calls.abandonAll(closed ? DestroyReason.CLOSED : DestroyReason.CLEARED, closed);
         List<FactoryCall<T>> destructions = new ArrayList<>();
         for (Place<T> place : places.all()) {
@@ -159,8 +142,6 @@ final class Supply<T> {
                 destructions.add(destroy(place, DestroyReason.CLEARED));
             }
         }
-        // A clear usually follows a repair, such as new credentials.
-        backoff.retryAtOnce();
         return destructions;
     }
 

@@ -1,5 +1,6 @@
 package dev.pooled.engine.core;
 
+import dev.pooled.engine.event.Holders;
 import dev.pooled.engine.exec.Time;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,11 @@ public final class ThreadWaiter<T> extends Waiter<T> {
 
     public void allowNudge() {
         nudged = false;
+    }
+
+    @Override
+    int holder() {
+        return Holders.idOf(thread);
     }
 
     @Override

@@ -26,8 +26,8 @@ final class Timers {
         }
     }
 
-    /** Asks for a tick soon because somebody waits: a thread that an error has stopped cannot ask for a repair. */
-    void watchForDamage(long now) {
+    /** For what nobody announces: a dropped lease, the end of exhaustion, or a thread that an error has stopped. */
+    void lookAgainSoon(long now) {
         upkeep.ringBy(now + LONGEST_WATCH);
     }
 

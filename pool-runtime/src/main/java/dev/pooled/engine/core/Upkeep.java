@@ -7,67 +7,70 @@ import dev.pooled.engine.slot.IdleSlots;
 import dev.pooled.engine.slot.Slot;
 
 /**
- * The timed options: idle time, keep-alive, lifetime and leaks.
- *
- * <p>The fast path reads no clock, so ages are learnt by sampling: a slot whose state and stamp have not changed since
- * a sample has been idle, or leased, at least that long. Sampling eight times in a period makes an action at most an
- * eighth late in starting to count and an eighth late in acting.
+ * The timed options: idle time, keep-alive, lifetime and leaks. Lending checks the limits exactly, so a sweep only has
+ * to come often enough to get rid of items, and to have their replacements ready.
  */
 @UnderLock
 final class Upkeep<T> {
-    private static final int SAMPLES_PER_PERIOD = 8;
+    private static final int SWEEPS_PER_PERIOD = 8;
 
     /** Finer, to keep retirements spread over the last tenth of a lifetime. */
-    private static final int SAMPLES_PER_LIFETIME = 100;
+    private static final int SWEEPS_PER_LIFETIME = 100;
 
     private final Rules rules;
-    private final Time time;
-    private final LeaseTracker.Register tracking;
-    private final Timers timers;
+    private final Fitness fitness;
     private final Events events;
-    private final Outbox outbox;
     private final IdleSlots<Place<T>> idle;
+    private final Timers timers;
+    private final Outbox outbox;
     private final Places<T> places;
+    private final CallTimes<T> times;
     private final Supply<T> supply;
-    private final Dispatcher<T> dispatcher;
+    private final Growth<T> growth;
+    private final long interval;
     private long nextSweep = Time.NEVER;
-    private long nextSample;
 
-    Upkeep(Setup<T> setup, Timers timers, Outbox outbox, Places<T> places, Supply<T> supply, Dispatcher<T> dispatcher) {
+    Upkeep(
+            Setup<T> setup,
+            Timers timers,
+            Outbox outbox,
+            Places<T> places,
+            CallTimes<T> times,
+            Supply<T> supply,
+            Growth<T> growth) {
         this.rules = setup.rules();
-        this.time = setup.environment().time();
+        this.fitness = setup.fitness();
         this.events = setup.events();
         this.idle = setup.idle();
-        this.tracking = setup.tracking();
         this.timers = timers;
         this.outbox = outbox;
-        this.dispatcher = dispatcher;
         this.places = places;
+        this.times = times;
         this.supply = supply;
-    }
-
-    /** Sees to it that sweeps run, if the pool now has items that a timed option applies to. */
-    void schedule(long now) {
-        nextSweep = Math.min(nextSweep, Time.after(now, interval()));
-        timers.ringForUpkeep(nextSweep);
-    }
-
-    private long interval() {
-        if (supply.items() == 0) {
-            return Time.NEVER;
-        }
-        long idleTimeout = supply.spare() > 0 ? rules.idleTimeout : Time.NEVER;
-        long period = Math.min(idleTimeout, Math.min(rules.keepAlive, rules.leakThreshold));
-        long interval = Math.min(part(period, SAMPLES_PER_PERIOD), part(rules.maxLifetime, SAMPLES_PER_LIFETIME));
-        return Math.max(Time.MILLISECOND, interval);
+        this.growth = growth;
+        long period = Math.min(rules.idleTimeout, Math.min(rules.keepAlive, rules.leakThreshold));
+        this.interval = Math.max(
+                Time.MILLISECOND,
+                Math.min(part(period, SWEEPS_PER_PERIOD), part(rules.maxLifetime, SWEEPS_PER_LIFETIME)));
     }
 
     private static long part(long period, int parts) {
         return period == Time.NEVER ? Time.NEVER : period / parts;
     }
 
+    /** Sees to it that sweeps run, if the pool has items that a timed option applies to. */
+    void schedule(long now) {
+        if (supply.items() > 0 && !supply.isClosed()) {
+            nextSweep = Math.min(nextSweep, Time.after(now, interval));
+            timers.ringForUpkeep(nextSweep);
+        }
+    }
+
     void sweepIfDue(long now) {
         if (now >= nextSweep) {
+            if (rules.maxLifetime != Time.NEVER) {
+                orderReplacements(now);
+            }
             for (Place<T> place : places.all()) {
                 tend(place, now);
             }
@@ -76,97 +79,57 @@ final class Upkeep<T> {
             }
             nextSweep = Time.NEVER;
         }
-        if (!supply.isClosed()) {
-            schedule(now);
+        schedule(now);
+    }
+
+    /** Replaces the items that are about to expire, if {@code min} needs them or callers have been using them. */
+    private void orderReplacements(long now) {
+        long lead = Math.min(rules.maxLifetime / 2, 2 * (interval + times.creationTook()));
+        int spare = supply.spare() + growth.expected();
+        for (Place<T> place : places.all()) {
+            spare -= place.nearsEnd && isInPool(place) ? 1 : 0;
         }
+        for (Place<T> place : places.all()) {
+            if (!place.nearsEnd && isInPool(place) && now >= place.expiresAt - lead && now < place.expiresAt) {
+                long word = places.sample(place);
+                boolean inUse = Slot.stamp(word) != place.unusedStamp
+                        && (!Slot.isIdle(word) || now - place.sampledSince < rules.maxLifetime / 2);
+                place.nearsEnd = true;
+                if (inUse || spare <= 0) {
+                    growth.renew();
+                } else {
+                    spare--;
+                }
+            }
+        }
+    }
+
+    private static boolean isInPool(Place<?> place) {
+        return !Slot.isVacant(place.word) && (place.call == null || place.call.purpose == Step.CHECK);
     }
 
     private void tend(Place<T> place, long now) {
-        long word = sample(place);
+        long word = places.sample(place);
         long age = now - place.sampledSince;
-        if (Slot.isLeased(word)) {
-            if (age >= rules.leakThreshold && !place.leakReported) {
-                Throwable takenBy = place.takenBy;
-                outbox.report(() -> events.leakSuspected(age, takenBy));
-                place.leakReported = true;
-            }
-        } else if (now >= place.expiresAt) {
-            destroyIfIdle(place, word, DestroyReason.MAX_LIFETIME);
-        } else if (age >= rules.idleTimeout && supply.spare() > 0) {
-            destroyIfIdle(place, word, DestroyReason.IDLE_TIMEOUT);
-        } else if (Math.min(age, now - place.checkedAt) >= rules.keepAlive && place.tryTake(word, Slot.TO_RESERVE)) {
-            supply.check(place);
-        }
-    }
-
-    private void destroyIfIdle(Place<T> place, long word, DestroyReason reason) {
-        if (place.tryTake(word, Slot.TO_RESERVE)) {
-            supply.destroy(place, reason);
-        }
-    }
-
-    /** A reservation is not recorded, so a keep-alive check does not reset idle time. */
-    private long sample(Place<T> place) {
-        long word = place.word;
-        if ((Slot.isIdle(word) || Slot.isLeased(word)) && !Slot.isSameTurn(word, place.sampledWord)) {
-            // Read after the word: the turn may have begun since the sweep did, and an age must never be too high.
-            place.sampledSince = time.now();
-            place.sampledWord = word;
-            place.leakReported = false;
-        }
-        return word;
-    }
-
-    /**
-     * Looks at every lease, at a cost of about a hundredth of the time that callers wait. That lets a timeout tell how
-     * old they are, and finds those that were dropped. Returns whether an item has come back.
-     */
-    boolean sampleIfDue(long now) {
-        if (now < nextSample) {
-            return false;
-        }
-        oldestLease(now);
-        return collectDropped();
-    }
-
-    /** Deals with the leases that have become unreachable. Returns whether an item has come back. */
-    boolean collectDropped() {
-        if (!tracking.isUsed()) {
-            return false;
-        }
-        boolean found = false;
-        for (Place<T> place : places.all()) {
-            LeaseTracker tracker = place.tracker;
-            if (tracker != null && place.isOn(tracker.turn) && tracker.refersTo(null)) {
-                found |= collect(place, tracker);
-            }
-        }
-        return found;
-    }
-
-    private boolean collect(Place<T> place, LeaseTracker tracker) {
-        if (tracker.used) {
-            // Its item may still be in use, so it stays out.
-            long age = Slot.isSameTurn(sample(place), tracker.turn) ? time.now() - place.sampledSince : 0;
+        if (Slot.isLeased(word) && age >= rules.leakThreshold && !place.reported) {
             Throwable takenBy = place.takenBy;
-            if (!place.leakReported && place.isOn(tracker.turn)) {
-                outbox.report(() -> events.leaseDropped(age, takenBy));
-                place.leakReported = true;
-            }
-            return false;
+            outbox.report(() -> events.leakSuspected(age, takenBy));
+            place.reported = true;
         }
-        return dispatcher.takeBackUnused(place, tracker.turn);
-    }
-
-    /** For how long at least the oldest lease has been out. */
-    long oldestLease(long now) {
-        long oldest = 0;
-        for (Place<T> place : places.all()) {
-            if (Slot.isLeased(sample(place))) {
-                oldest = Math.max(oldest, now - place.sampledSince);
+        if (!Slot.isIdle(word)) {
+            return;
+        }
+        // Above min, a keep-alive check does not save an item that nobody uses.
+        DestroyReason unfit = supply.spare() > 0 && now - place.since >= rules.idleTimeout
+                ? DestroyReason.IDLE_TIMEOUT
+                : fitness.whyUnfit(place, now);
+        boolean needsKeepAlive = Math.min(age, now - place.checkedAt) >= rules.keepAlive;
+        if ((unfit != null || needsKeepAlive) && place.tryTake(word, Slot.TO_RESERVE)) {
+            if (unfit == null) {
+                supply.check(place, Integer.MAX_VALUE);
+            } else {
+                supply.destroy(place, unfit);
             }
         }
-        nextSample = now + Time.MILLISECOND + places.all().size() * 5L * Time.MICROSECOND;
-        return oldest;
     }
 }

@@ -1,5 +1,6 @@
 package dev.pooled.engine.core;
 
+import dev.pooled.engine.event.Holders;
 import org.jspecify.annotations.Nullable;
 
 /** A caller in the queue. It gets a grant or a refusal, under the pool's lock, and is told of it afterwards. */
@@ -41,6 +42,11 @@ public abstract class Waiter<T> extends Deferred {
 
     public final boolean hasOutcome() {
         return grant != null || refusal != null;
+    }
+
+    /** Who holds an item that this waiter gets, as {@link Holders} reads it. */
+    int holder() {
+        return Holders.ASYNC;
     }
 
     /** False for {@code tryLease}, which waits only for creations and checks. */

@@ -17,6 +17,9 @@ public final class Events {
     private final AtomicLong undelivered = new AtomicLong();
     private final AtomicBoolean outageLogged = new AtomicBoolean();
 
+    private final FailureRun failedChecks = new FailureRun();
+    private final FailureRun failedWork = new FailureRun();
+
     private final String id;
     private final Time time;
     private final Listeners listeners;
@@ -71,10 +74,45 @@ public final class Events {
         listeners.tellAll(listener -> listener.itemPrepared(id, Duration.ofNanos(nanos)));
     }
 
-    public void preparationFailed(Throwable failure) {
+    /** The failure of a new item's check is logged as that of its creation. */
+    public void preparationFailed(Throwable failure, boolean isNew) {
         preparationExceptions.incrementAndGet();
         listeners.tellAll(listener -> listener.preparationFailed(id, failure));
-        log.write(Level.DEBUG, "an item failed its check or preparation, and is destroyed", failure);
+        if (!isNew) {
+            checkFailed(failure);
+        }
+    }
+
+    public void checkFailed(Throwable failure) {
+        logInRun(failedChecks, "an item failed its check or preparation, and is destroyed", failure);
+    }
+
+    public void workFailed(Throwable failure) {
+        logInRun(failedWork, "work on an item failed, so it is destroyed", failure);
+    }
+
+    public void resetFailed(Throwable failure) {
+        warn("reset failed, so the item is destroyed", failure);
+    }
+
+    private void logInRun(FailureRun run, String message, Throwable failure) {
+        log.write(run.begins(time.now()) ? Level.WARNING : Level.DEBUG, message, failure);
+    }
+
+    public void exhausted(String state, Holders holders) {
+        warn("callers are timing out" + state + ". The holders are now:\n" + holders.locate(), null);
+    }
+
+    public void recovered() {
+        log.write(Level.INFO, "the pool is no longer exhausted", null);
+    }
+
+    public boolean timesLeases() {
+        return listeners.timesLeases();
+    }
+
+    public void leaseEnded(long since) {
+        listeners.tellOfEndedLease(time.now() - since);
     }
 
     public void itemCreated(long nanos) {
@@ -107,7 +145,7 @@ public final class Events {
     private void leak(long heldNanos, String message, @Nullable Throwable takenBy) {
         suspectedLeaks.incrementAndGet();
         listeners.tellAll(listener -> listener.leakSuspected(id, Duration.ofNanos(heldNanos)));
-        warn(message, takenBy);
+        warn(message, LeakTraces.trimmed(takenBy));
     }
 
     public void warn(String message, @Nullable Throwable cause) {

@@ -2,6 +2,7 @@ package dev.pooled.engine.event;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.pooled.PoolListener;
+import dev.pooled.internal.Overrides;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +19,8 @@ public final class Listeners {
 
     /** Written under this object's monitor. */
     private volatile PoolListener[] all = NONE;
+
+    private volatile boolean timesLeases;
 
     @GuardedBy("this")
     private boolean closeAnnounced;
@@ -64,6 +67,8 @@ public final class Listeners {
         List<PoolListener> list = new ArrayList<>(List.of(all));
         change.accept(list);
         all = list.toArray(NONE);
+        timesLeases = list.stream()
+                .anyMatch(each -> Overrides.of(each, PoolListener.class, "leaseEnded", String.class, Duration.class));
         hasAny.accept(all.length > 0);
         return closeAnnounced;
     }
@@ -78,6 +83,21 @@ public final class Listeners {
         for (PoolListener listener : all) {
             try {
                 listener.leaseGranted(id, Duration.ZERO);
+            } catch (Throwable failure) {
+                listenerFailed(failure);
+            }
+        }
+    }
+
+    /** Whether a listener wants to know how long leases last, which costs each of them two readings of the clock. */
+    boolean timesLeases() {
+        return timesLeases;
+    }
+
+    void tellOfEndedLease(long nanos) {
+        for (PoolListener listener : all) {
+            try {
+                listener.leaseEnded(id, Duration.ofNanos(nanos));
             } catch (Throwable failure) {
                 listenerFailed(failure);
             }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 public final class DaemonThreads implements ThreadStarter {
     private final ThreadGroup group = rootGroup();
 
-    private static ThreadGroup rootGroup() {
+    public static ThreadGroup rootGroup() {
         ThreadGroup root = Objects.requireNonNull(Thread.currentThread().getThreadGroup());
         while (root.getParent() != null) {
             root = root.getParent();

@@ -2,8 +2,6 @@ package dev.pooled.engine.exec;
 
 import dev.pooled.internal.Handles;
 import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.security.AccessControlContext;
 import java.security.AccessController;
 import java.security.PrivilegedAction;
@@ -29,13 +27,7 @@ final class SecurityContext {
     private final @Nullable Subject subject = currentSubject();
 
     private static @Nullable MethodHandle subjectMethod(String name, Class<?> result, Class<?>... parameters) {
-        try {
-            return JDK < 23
-                    ? null
-                    : MethodHandles.lookup().findStatic(Subject.class, name, MethodType.methodType(result, parameters));
-        } catch (ReflectiveOperationException missing) {
-            throw new LinkageError(name, missing);
-        }
+        return JDK < 23 ? null : Handles.ofStatic(Subject.class, name, result, parameters);
     }
 
     private static @Nullable Subject currentSubject() {

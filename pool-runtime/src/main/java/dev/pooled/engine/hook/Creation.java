@@ -3,69 +3,101 @@ package dev.pooled.engine.hook;
 import dev.pooled.engine.core.FactoryCall;
 import dev.pooled.engine.core.Outcome;
 import dev.pooled.engine.core.Step;
+import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.exec.Workers;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt to add an item: {@code create}, and then the item's first check. */
 final class Creation<T> extends Check<T> {
-    private @Nullable T item;
-    private @Nullable Throwable failure;
-    private boolean accepted;
-    private long began;
-    private long createdAt;
+    private final Hook<T> create;
+    private long began = Time.NEVER;
+    private long expiresAt;
+
+    /** Set once the pool has accepted the item. */
+    private long createdAt = Time.NEVER;
 
     Creation(FactoryCall<T> call, Workers.TaskQueue queue, Tools<T> tools) {
         super(call, queue, tools);
+        Hook<T> plain = tools.hooks().create;
+        // An interrupt ends a hung connect only on a virtual thread. A healthy pool stays off their carriers.
+        create = plain.returnsStage
+                ? plain
+                : Hook.blocking(
+                        plain.name,
+                        none -> call.inOutage
+                                ? tools.context().callInterruptibly(() -> plain.method.call(none))
+                                : plain.method.call(none));
     }
 
     @Override
+    @Nullable
     Outcome work() {
-        if (item == null && failure == null && !create()) {
-            return new Outcome.Ended();
-        }
-        forbidInterrupt();
-        if (item != null && failure == null && !accepted) {
-            accept(item);
-        }
-        Outcome outcome = failure == null ? makeReady() : new Outcome.Failed(failure, Step.CREATE);
-        if (outcome instanceof Outcome.Failed failed && tools.group().endStep(call)) {
+        Outcome outcome = attempt();
+        if (outcome instanceof Outcome.Failed failed) {
             tools.events().creationFailed(failed.cause());
+            return withVerdict(failed);
         }
-        return outcome;
+        Outcome.Failed overrun = outcome == null ? null : call.overrun;
+        return overrun == null ? outcome : withVerdict(overrun);
     }
 
-    private boolean create() {
-        began = tools.time().now();
-        if (!begin(Step.CREATE, began)) {
-            return false;
+    private @Nullable Outcome attempt() {
+        if (began == Time.NEVER) {
+            long now = tools.time().now();
+            if (!begin(Step.CREATE, now)) {
+                return new Outcome.Ended();
+            }
+            began = now;
         }
-        try {
-            item = tools.hooks().factory().create();
-            failure = item == null ? new NullPointerException("create returned null") : null;
-        } catch (Throwable thrown) {
-            failure = thrown;
+        if (createdAt == Time.NEVER) {
+            if (!call(create)) {
+                return null;
+            }
+            Throwable refusal = failure == null ? accept() : failure;
+            if (refusal != null) {
+                return failed(refusal, Step.CREATE);
+            }
         }
-        return true;
-    }
-
-    private void accept(T created) {
-        createdAt = tools.time().now();
-        accepted = tools.group().created(call, created, tools.rules().expiry(createdAt));
-        if (accepted) {
-            tools.events().itemCreated(createdAt - began);
-        } else {
-            failure = new IllegalStateException(
-                    "create returned an object that is already in the pool; it must make a new one each time");
-        }
-    }
-
-    private Outcome makeReady() {
         Outcome outcome = tools.rules().checks ? super.work() : new Outcome.Ready(createdAt);
         // Otherwise a caller would wait, and the backend be hammered, for items that are never young enough to lend.
-        return outcome instanceof Outcome.Ready && tools.rules().hasExpired(call.place)
-                ? new Outcome.Failed(
-                        new TimeoutException("the item reached maxLifetime before it was ready"), Step.CHECK)
+        return outcome instanceof Outcome.Ready ready && ready.at() >= expiresAt
+                ? failed(new TimeoutException("the item reached maxLifetime before it was ready"), Step.CHECK)
                 : outcome;
+    }
+
+    /** Gives the pool what {@code create} returned. Returns why it cannot have it, if it cannot. */
+    @SuppressWarnings("unchecked") // The factory's own item.
+    private @Nullable Throwable accept() {
+        T item = (T) value;
+        if (item == null) {
+            return new NullPointerException(create.name + (create.returnsStage ? " yielded null" : " returned null"));
+        }
+        long now = tools.time().now();
+        expiresAt = tools.rules().expiry(now);
+        if (tools.hooks().canAbort(item)) {
+            tools.callerHooks().noteAbortable();
+        }
+        if (!tools.group().created(call, item, expiresAt)) {
+            return new IllegalStateException(
+                    "create returned an object that is already in the pool; it must make a new one each time");
+        }
+        createdAt = now;
+        tools.events().itemCreated(now - began);
+        return null;
+    }
+
+    private Outcome failed(Throwable cause, Step step) {
+        return tools.group().endStep(call) ? new Outcome.Failed(cause, step, false) : new Outcome.Ended();
+    }
+
+    private Outcome withVerdict(Outcome.Failed failed) {
+        try {
+            return new Outcome.Failed(
+                    failed.cause(), failed.step(), tools.hooks().factory.isWorthRetrying(failed.cause()));
+        } catch (Throwable undecided) {
+            tools.events().warn("isWorthRetrying failed, so waiting callers get the failure", undecided);
+            return failed;
+        }
     }
 }

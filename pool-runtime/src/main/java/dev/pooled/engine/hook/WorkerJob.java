@@ -1,6 +1,6 @@
 package dev.pooled.engine.hook;
 
-import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.pooled.engine.core.CallerHooks;
 import dev.pooled.engine.core.FactoryCall;
 import dev.pooled.engine.core.Group;
 import dev.pooled.engine.core.Job;
@@ -10,34 +10,53 @@ import dev.pooled.engine.core.Step;
 import dev.pooled.engine.event.Events;
 import dev.pooled.engine.exec.Task;
 import dev.pooled.engine.exec.Time;
+import dev.pooled.engine.exec.WorkContext;
 import dev.pooled.engine.exec.Workers;
+import dev.pooled.internal.Stages;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A factory call that occupies a worker, and is stopped by an interrupt.
+ * A factory call whose hooks run on workers. A blocking hook keeps its worker. One that returns a stage lets it go, and
+ * the job carries on, again on a worker, when that stage ends.
  *
- * <p>A worker runs it again if the JVM cuts it short. So each result of the user's code goes into a field at once, and
- * a later run carries on from there.
+ * <p>So {@link #work} is run several times, as it is when the JVM cuts it short. Each result of the user's code goes into
+ * a field at once, and a later run carries on from there.
  */
 abstract class WorkerJob<T> extends Task implements Job {
-    /** @param interrupts sends them, since an interrupt closes the channel that a thread is blocked in: user code */
+    /** @param stops sends interrupts too, since one closes the channel that a thread is blocked in, which is user code */
     record Tools<T>(
             Group<T> group,
             Hooks<T> hooks,
             Rules rules,
             Time time,
             Events events,
+            CallerHooks callerHooks,
             CheckSpeed checkSpeed,
-            Workers.TaskQueue interrupts) {}
+            WorkContext context,
+            Aborts<T> aborts,
+            Workers.TaskQueue stops) {}
 
     final FactoryCall<T> call;
     final Tools<T> tools;
 
+    // What the latest hook returned or threw. A stage's callback writes them under the monitor.
+    @Nullable
+    Object value;
+
+    @Nullable
+    Throwable failure;
+
     private final Workers.TaskQueue queue;
+    private @Nullable Hook<T> latest;
+    private @Nullable CompletionStage<?> stage;
     private @Nullable Outcome outcome;
 
-    @GuardedBy("this")
-    private @Nullable Thread runner;
+    /** The thread inside a hook. A volatile write is all that entering one costs, since a stop looks under the monitor. */
+    private volatile @Nullable Thread runner;
+
+    private volatile boolean stopRequested;
 
     WorkerJob(FactoryCall<T> call, Workers.TaskQueue queue, Tools<T> tools) {
         this.call = call;
@@ -45,8 +64,8 @@ abstract class WorkerJob<T> extends Task implements Job {
         this.tools = tools;
     }
 
-    /** Runs the user's code and tells listeners. */
-    abstract Outcome work();
+    /** Runs the user's code and tells listeners. Returns null if it must wait for a stage. */
+    abstract @Nullable Outcome work();
 
     @Override
     public final void start() {
@@ -56,38 +75,135 @@ abstract class WorkerJob<T> extends Task implements Job {
     @Override
     public final void stop() {
         queue.writeOff(this);
-        tools.interrupts().submit(Task.of(this::interrupt));
+        tools.stops().submit(Task.of(this::interrupt));
+    }
+
+    @Override
+    public final void abort() {
+        T item = call.place.item;
+        stop();
+        if (item != null && tools.hooks().canAbort(item)) {
+            tools.stops()
+                    .submit(Task.of(
+                            () -> tools.aborts().abort(item, () -> tools.group().isRunning(call))));
+        }
     }
 
     @Override
     public final void run() {
-        if (outcome == null) {
-            try {
-                outcome = work();
-            } finally {
-                forbidInterrupt();
-            }
+        Outcome known = outcome == null ? work() : outcome;
+        if (known != null) {
+            outcome = known;
+            tools.group().ended(call, known);
         }
-        tools.group().ended(call, outcome);
     }
 
-    /** Starts the clock on a step, and lets it be interrupted. Returns false if the step must not run. */
+    /** Starts the clock on a step. Returns false if the step must not run. */
     final boolean begin(Step step, long now) {
-        synchronized (this) {
-            runner = Thread.currentThread();
+        if (stopRequested) {
+            stopRequested = false;
         }
         return tools.group().beginStep(call, step, now);
     }
 
+    final boolean hasCalled(Hook<T> hook) {
+        return latest == hook;
+    }
+
+    /** Calls a hook, unless it is the latest that was called. Returns whether its value or failure is there. */
+    final boolean call(Hook<T> hook) {
+        if (latest != hook) {
+            invoke(hook);
+        }
+        if (runner != null) {
+            forbidInterrupt();
+        }
+        return stage == null || awaitStage(stage);
+    }
+
+    /** Takes over a hook that a caller has called. */
+    final void adopt(Hook<T> hook, CompletionStage<?> begun) {
+        latest = hook;
+        stage = begun;
+    }
+
+    private void invoke(Hook<T> hook) {
+        Thread thread = Thread.currentThread();
+        runner = thread;
+        if (stopRequested) {
+            thread.interrupt();
+        }
+        latest = hook;
+        value = null;
+        failure = null;
+        try {
+            Object result = hook.method.call(call.place.item);
+            if (!hook.returnsStage) {
+                value = result;
+            } else if (result == null) {
+                throw new NullPointerException(hook.name + " returned null instead of a stage");
+            } else {
+                stage = (CompletionStage<?>) result;
+            }
+        } catch (Throwable thrown) {
+            failure = thrown;
+        }
+    }
+
+    /** Returns whether the stage has ended. If not, this thread must leave the job alone: another will carry on. */
+    private boolean awaitStage(CompletionStage<?> awaited) {
+        Task resume = Task.of(this);
+        Ending ending = new Ending();
+        try {
+            var unused = awaited.whenComplete(ending);
+        } catch (RuntimeException refused) {
+            ending.accept(null, refused);
+        }
+        synchronized (this) {
+            stage = null;
+            if (ending.happened) {
+                return true;
+            }
+            ending.resume = resume;
+            return false;
+        }
+    }
+
+    /** Runs on whichever thread ends the stage, so it only passes the job on. */
+    private final class Ending implements BiConsumer<@Nullable Object, @Nullable Throwable> {
+        // Guarded by the job's monitor.
+        boolean happened;
+
+        @Nullable
+        Task resume;
+
+        @Override
+        public void accept(@Nullable Object result, @Nullable Throwable thrown) {
+            Throwable cause = thrown == null ? null : Stages.unwrap(thrown);
+            Task next;
+            synchronized (WorkerJob.this) {
+                value = result;
+                failure = cause;
+                happened = true;
+                next = resume;
+            }
+            if (next != null) {
+                queue.submit(next);
+            }
+        }
+    }
+
     /** After this, no interrupt meant for this job can reach the worker. */
-    final synchronized void forbidInterrupt() {
-        runner = null;
+    private synchronized void forbidInterrupt() {
         Thread.interrupted();
+        runner = null;
     }
 
     private synchronized void interrupt() {
-        if (runner != null) {
-            runner.interrupt();
+        stopRequested = true;
+        Thread thread = runner;
+        if (thread != null) {
+            thread.interrupt();
         }
     }
 }

@@ -5,7 +5,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
 /**
- * The one word that says who has a slot: a stamp, a state and three flags.
+ * The one word that says who has a slot: a stamp, a state and four flags.
  *
  * <pre>
  * VACANT    no item, and none on its way
@@ -32,20 +32,23 @@ abstract class SlotWord extends SlotPadding {
     /** The pool was cleared or closed while somebody had the item. */
     private static final long RETIRED = 1 << 1;
 
-    /** The holder's work failed. */
+    /** The holder's work failed, or a hook that the caller is running is overdue. */
     private static final long FAILED = 1 << 2;
 
-    private static final long FLAGS = LISTED | RETIRED | FAILED;
+    /** A listener wants to know how long this lease lasts. */
+    private static final long TIMED = 1 << 3;
+
+    private static final long FLAGS = LISTED | RETIRED | FAILED | TIMED;
 
     private static final long VACANT = 0;
-    private static final long IDLE = 1 << 3;
-    private static final long RESERVED = 2 << 3;
-    private static final long CHECKING = 3 << 3;
-    private static final long LEASED = 4 << 3;
-    private static final long RESETTING = 5 << 3;
-    private static final long STATE = 7 << 3;
+    private static final long IDLE = 1 << 4;
+    private static final long RESERVED = 2 << 4;
+    private static final long CHECKING = 3 << 4;
+    private static final long LEASED = 4 << 4;
+    private static final long RESETTING = 5 << 4;
+    private static final long STATE = 7 << 4;
 
-    private static final int STAMP_SHIFT = 6;
+    private static final int STAMP_SHIFT = 7;
     private static final long ONE_STAMP = 1 << STAMP_SHIFT;
 
     // The purposes for which an idle slot is taken, each as what it adds to the word.
@@ -90,6 +93,18 @@ abstract class SlotWord extends SlotPadding {
 
     public static boolean isLeased(long word) {
         return (word & STATE) == LEASED;
+    }
+
+    public static boolean isResetting(long word) {
+        return (word & STATE) == RESETTING;
+    }
+
+    public static boolean isWithCaller(long word) {
+        return (word & STATE) >= CHECKING;
+    }
+
+    public static boolean isTimed(long word) {
+        return (word & TIMED) != 0;
     }
 
     public static boolean isRetired(long word) {
@@ -142,7 +157,7 @@ abstract class SlotWord extends SlotPadding {
      */
     final long tryMakeIdle(long turn) {
         for (long seen = word; isSameTurn(seen, turn) && (seen & (RETIRED | FAILED)) == 0; seen = word) {
-            if (WORD.compareAndSet(this, seen, (seen & ~STATE) | IDLE | LISTED)) {
+            if (WORD.compareAndSet(this, seen, (seen & ~(STATE | TIMED)) | IDLE | LISTED)) {
                 return seen;
             }
         }
@@ -156,11 +171,21 @@ abstract class SlotWord extends SlotPadding {
 
     /** Ends a caller's turn, if it is still on, and gives the slot to the pool. */
     public final boolean tryTakeBack(long turn) {
-        return tryChange(turn, STATE, RESERVED) != NONE;
+        return tryChange(turn, STATE | TIMED, RESERVED) != NONE;
     }
 
-    public final void markFailed(long lease) {
-        tryChange(lease, FAILED, FAILED);
+    /** False if that turn is over. */
+    public final boolean markFailed(long turn) {
+        return tryChange(turn, FAILED, FAILED) != NONE;
+    }
+
+    public final void markTimed(long lease) {
+        tryChange(lease, TIMED, TIMED);
+    }
+
+    /** For the pool, on a slot that it has reserved. Returns whether the flag was set. */
+    public final boolean clearRetired() {
+        return isRetired(word) && isRetired((long) WORD.getAndBitwiseAnd(this, ~RETIRED));
     }
 
     /** Flags the item for destruction when its present owner is done. False if that turn is over. */
@@ -189,7 +214,7 @@ abstract class SlotWord extends SlotPadding {
     }
 
     private long addUnlessRetired(long step) {
-        for (long seen = word; !isRetired(seen); seen = word) {
+        for (long seen = word; (seen & (RETIRED | FAILED)) == 0; seen = word) {
             if (WORD.compareAndSet(this, seen, seen + step)) {
                 return seen + step;
             }

@@ -16,12 +16,13 @@ public final class MailTransport implements AutoCloseable {
     private static final Executor NEW_THREAD = task -> new Thread(task, "mail-sender").start();
 
     private final SmtpAccount account;
+    private final AbortableSockets sockets = new AbortableSockets();
     private final SMTPTransport smtp;
 
     /** Makes a transport that is not connected yet. */
     public MailTransport(SmtpAccount account) {
         this.account = account;
-        this.smtp = new DoubtReportingTransport(account.session());
+        this.smtp = new DoubtReportingTransport(account.session(sockets));
     }
 
     /** Connects, starts TLS if the account asks for it, and logs in. */
@@ -56,6 +57,11 @@ public final class MailTransport implements AutoCloseable {
                     }
                 },
                 NEW_THREAD);
+    }
+
+    /** Cuts the connection from any thread. {@link #close} would wait for the lock of a call that hangs. */
+    void abort() throws IOException {
+        sockets.close();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.pooled.examples.mail;
 
+import java.io.IOException;
+
 import dev.pooled.ItemFactory;
 import dev.pooled.PreparationStrategy;
 import dev.pooled.annotation.Pooled;
@@ -23,5 +25,10 @@ public record MailTransportFactory(SmtpAccount account)
     @Override
     public void prepare(MailTransport transport) throws MessagingException {
         transport.connect(); // and log in
+    }
+
+    @Override
+    public void abort(MailTransport transport) throws IOException {
+        transport.abort(); // ends a call that hangs on a silent server
     }
 }

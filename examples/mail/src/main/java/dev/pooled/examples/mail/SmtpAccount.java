@@ -6,13 +6,13 @@ import jakarta.mail.internet.InternetAddress;
 import jakarta.mail.internet.MimeMessage;
 import jakarta.mail.util.StreamProvider;
 import java.util.Properties;
+import javax.net.SocketFactory;
 import org.eclipse.angus.mail.util.MailStreamProvider;
 import org.jspecify.annotations.Nullable;
 
 /** Where to send mail, and as whom. */
 public final class SmtpAccount {
-    // A socket read ignores the pool's interrupt. Without a timeout of its own, a silent server would keep a place in
-    // the pool for ever.
+    // The pool aborts its own calls, but a holder's send is the holder's to bound.
     private static final String SOCKET_TIMEOUT_MILLIS = "10000";
 
     static {
@@ -24,6 +24,7 @@ public final class SmtpAccount {
     private final int port;
     private final @Nullable String user;
     private final @Nullable String password;
+    private final Properties settings = new Properties();
     private final Session session;
 
     /** Describes an account. The user and password are null for a server that needs no login. */
@@ -43,7 +44,6 @@ public final class SmtpAccount {
         this.user = user;
         this.password = password;
 
-        var settings = new Properties();
         settings.setProperty("mail.from", from.toString());
         settings.setProperty("mail.smtp.connectiontimeout", SOCKET_TIMEOUT_MILLIS);
         settings.setProperty("mail.smtp.timeout", SOCKET_TIMEOUT_MILLIS);
@@ -86,8 +86,13 @@ public final class SmtpAccount {
         return password;
     }
 
-    Session session() {
-        return session;
+    /** Returns a session whose connections get their sockets from this factory. TLS is layered on top. */
+    Session session(SocketFactory sockets) {
+        var own = new Properties();
+        own.putAll(settings);
+        own.put("mail.smtp.socketFactory", sockets);
+        own.setProperty("mail.smtp.socketFactory.fallback", "false");
+        return Session.getInstance(own);
     }
 
     @Override

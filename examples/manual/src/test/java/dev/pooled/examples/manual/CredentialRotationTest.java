@@ -1,5 +1,8 @@
 package dev.pooled.examples.manual;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -16,24 +19,38 @@ class CredentialRotationTest {
     @AutoClose
     private final SessionPool pool = new SessionPool(new SessionFactory(password::get));
 
-    void rotate(String newPassword) {
+    CompletableFuture<Void> rotate(String newPassword) {
         password.set(newPassword);
         pool.clear();
+        pool.lease().release(); // throws if the new password is refused
+        return pool.whenOldItemsGone();
     }
 
     @Test
     void laterLeasesGetTheNewPasswordWhileAHolderFinishesOnTheOld() {
         Session old;
+        CompletableFuture<Void> oldPasswordUnused;
         try (Lease<Session> holder = pool.lease()) {
             old = holder.get();
 
-            rotate("new");
+            oldPasswordUnused = rotate("new");
 
             assertThat(pool.call(Session::password)).isEqualTo("new");
             assertThat(old.ask("one more")).isEqualTo("Answer to one more");
+            assertThat(oldPasswordUnused).isNotDone();
         }
         assertThat(pool.call(Session::password)).isEqualTo("new");
-        await().until(() -> !old.isOpen());
+        oldPasswordUnused.join();
+        assertThat(old.isOpen()).isFalse();
+    }
+
+    @Test
+    void aWrongPasswordIsThrownEvenWhileHoldersHaveEveryItemOfMin() {
+        List<Lease<Session>> holders = List.of(pool.lease(), pool.lease());
+
+        assertThatThrownBy(() -> rotate("")).hasRootCauseMessage("Wrong password");
+
+        holders.forEach(Lease::release);
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.pooled.examples.redis;
 
+import java.io.IOException;
+
 import dev.pooled.ItemFactory;
 import dev.pooled.PreparationStrategy;
 import dev.pooled.annotation.Pooled;
@@ -38,6 +40,12 @@ public final class JedisFactory implements ItemFactory<Jedis>, PreparationStrate
         if (jedis.getDB() != config.getDatabase()) {
             jedis.select(config.getDatabase());
         }
+    }
+
+    /** Closes the socket without flushing it, which on a silent connection could hang as well. */
+    @Override
+    public void abort(Jedis jedis) throws IOException {
+        jedis.getConnection().forceDisconnect();
     }
 
     /** An error reply, such as WRONGTYPE, is a whole reply: the connection is still in step. */

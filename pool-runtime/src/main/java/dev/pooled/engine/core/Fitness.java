@@ -1,0 +1,85 @@
+package dev.pooled.engine.core;
+
+import dev.pooled.DestroyReason;
+import dev.pooled.PoolOptions;
+import dev.pooled.engine.exec.Time;
+import dev.pooled.engine.slot.Slot;
+import org.jspecify.annotations.Nullable;
+
+/** Says whether an item may be lent as it is, must be checked first, or must go. Any thread may use it. */
+public final class Fitness {
+    private final Rules rules;
+    private final Time time;
+    private final boolean needsClock;
+
+    /** A check that passed by this time no longer spares an item the next one. */
+    private volatile long trustEndedAt = -1;
+
+    /** Items that have passed no check since this time have probably gone silent. */
+    private volatile long silentSince = -1;
+
+    private volatile boolean inlineSuspended;
+
+    public Fitness(Rules rules, Time time) {
+        this.rules = rules;
+        this.time = time;
+        this.needsClock = rules.hasAgeLimit || (rules.checks && rules.trustWindow != 0);
+    }
+
+    /** The time to pass to the methods below. The clock is read only if an option depends on it. */
+    public long now() {
+        return needsClock ? time.now() : 0;
+    }
+
+    /** Why an idle item must be destroyed instead of lent, if it must. */
+    public @Nullable DestroyReason whyUnfit(Place<?> place, long now) {
+        if (now >= place.expiresAt) {
+            return DestroyReason.MAX_LIFETIME;
+        }
+        if (now - Math.max(place.since, place.checkedAt) >= rules.idleTimeout) {
+            return DestroyReason.IDLE_TIMEOUT;
+        }
+        return place.checkedAt <= silentSince ? DestroyReason.NOT_READY : null;
+    }
+
+    /** Why an item that has just been released has served its time, if it has. Otherwise its idle time begins. */
+    public @Nullable DestroyReason whyWornOut(Place<?> place) {
+        if (rules.maxUses != PoolOptions.UNLIMITED && Slot.stamp(place.word) - place.unusedStamp >= rules.maxUses) {
+            return DestroyReason.MAX_USES;
+        }
+        if (!rules.hasAgeLimit) {
+            return null;
+        }
+        place.since = time.now();
+        return place.since >= place.expiresAt ? DestroyReason.MAX_LIFETIME : null;
+    }
+
+    public boolean needsCheck(Place<?> place, long now) {
+        return rules.checks
+                && (rules.trustWindow == 0
+                        || now - place.checkedAt >= rules.trustWindow
+                        || place.checkedAt <= trustEndedAt);
+    }
+
+    /** Called when an item has failed. What broke it, such as a restart, may have broken all. */
+    public void endTrust() {
+        if (rules.trustWindow != 0) {
+            trustEndedAt = time.now();
+        }
+    }
+
+    void giveUpOnUncheckedSince(long time) {
+        silentSince = Math.max(silentSince, time);
+    }
+
+    /** Whether callers run the check themselves. While one of them is stuck in it, workers do, under a timeout. */
+    public boolean checksInline() {
+        return rules.checksInline && !inlineSuspended;
+    }
+
+    void suspendInlineChecks(boolean suspended) {
+        if (inlineSuspended != suspended) {
+            inlineSuspended = suspended;
+        }
+    }
+}

@@ -1,0 +1,208 @@
+package dev.pooled.engine.core;
+
+import dev.pooled.DestroyReason;
+import dev.pooled.engine.core.FactoryCall.Status;
+import dev.pooled.engine.core.Policy.Decision;
+import dev.pooled.engine.exec.Time;
+import dev.pooled.engine.slot.IdleSlots;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Describes the pool's demand to the {@link Policy}, and does what that decides. */
+@UnderLock
+final class Growth<T> {
+    private final Rules rules;
+    private final Time time;
+    private final IdleSlots<Place<T>> idle;
+    private final Timers timers;
+    private final WaitQueue<T> waiters;
+    private final FactoryCalls<T> calls;
+    private final CallTimes<T> times;
+    private final Supply<T> supply;
+    private final Backoff backoff = new Backoff();
+
+    /** Items that were created and made ready. */
+    private long admitted;
+
+    private int renewals;
+
+    Growth(
+            Setup<T> setup,
+            Timers timers,
+            WaitQueue<T> waiters,
+            FactoryCalls<T> calls,
+            CallTimes<T> times,
+            Supply<T> supply) {
+        this.rules = setup.rules();
+        this.time = setup.environment().time();
+        this.idle = setup.idle();
+        this.timers = timers;
+        this.waiters = waiters;
+        this.calls = calls;
+        this.times = times;
+        this.supply = supply;
+    }
+
+    long admitted() {
+        return admitted;
+    }
+
+    void succeeded() {
+        admitted++;
+        backoff.succeeded();
+    }
+
+    void failed(FactoryCall<T> creation, Outcome.Failed failure) {
+        backoff.failed(failure, creation.failuresBefore, time.now());
+    }
+
+    void retrySoon() {
+        backoff.retrySoon(time.now());
+    }
+
+    /** Asks for the replacement of an item that is about to expire. It is made only if there is room now. */
+    void renew() {
+        renewals++;
+    }
+
+    /** Items that are on their way, or asked for. */
+    int expected() {
+        return renewals + calls.countedOn(Step.CREATE);
+    }
+
+    /** Whether any item that exists or is being made may yet be lent. */
+    boolean hasHope() {
+        return !backoff.isFailing() || supply.usable() + calls.countedOn(Step.CREATE) > 0;
+    }
+
+    @Nullable
+    Throwable latestFailure(long now) {
+        Outcome.Failed latest = backoff.latest(now);
+        return latest == null ? null : latest.cause();
+    }
+
+    /** The failure to blame for a timeout: none that is old, or that an attempt which now hangs has followed. */
+    @Nullable
+    Throwable failureToBlame(long now) {
+        for (FactoryCall<T> call = calls.newest(); call != null; call = call.older) {
+            if (call.purpose == Step.CREATE && call.status == Status.SLOW && call.began >= backoff.failedAt()) {
+                return null;
+            }
+        }
+        return backoff.isFailing() ? latestFailure(now) : null;
+    }
+
+    /**
+     * How many waiters can be served without any holder releasing.
+     *
+     * @param hopeful whether to count on creations in a pool that has yet to finish one
+     */
+    int servableWithoutRelease(boolean hopeful) {
+        int overdue = calls.count(Status.OVERDUE);
+        int tended = calls.countedOn(Step.CHECK) + calls.countedOn(Step.RESET);
+        int creating = calls.countedOn(Step.CREATE);
+        // Destroying an item, or giving up a creation that was cleared away, frees a place soon.
+        int freeSoon = supply.room() + calls.size() - calls.onPoolItems() - overdue;
+        boolean healthy = !backoff.isFailing() && calls.count(Step.CREATE, Status.SLOW) == 0;
+        if (hopeful ? !backoff.isFailing() : healthy && admitted > 0) {
+            return tended + Math.max(0, freeSoon);
+        }
+        if (hopeful && supply.items() == calls.onPoolItems()) {
+            return Integer.MAX_VALUE; // There is no holder to wait for.
+        }
+        // Whoever would find nothing else gets the next attempt, and so its failure instead of a refusal.
+        int next = supply.items() == calls.onPoolItems() ? 1 : 0;
+        return tended + Math.max(next, Math.min(creating, rules.maxConcurrentCreates));
+    }
+
+    void grow() {
+        int waiting = waiters.size();
+        int belowMin = -supply.spare();
+        int room = supply.room();
+        if (backoff.isFailing()) {
+            backoff.noteDemand(waiting > 0 || belowMin > 0 || calls.wanted(Step.CREATE) > 0, time.now());
+        }
+        renewals = room <= 0 || backoff.isFailing() ? 0 : renewals;
+        boolean anySlow = calls.size() > 0 && calls.count(Status.SLOW) > 0;
+        // The common cases, without the cost of describing them.
+        if (supply.isClosed() || (room <= 0 && !anySlow) || (waiting == 0 && belowMin <= 0 && renewals == 0)) {
+            return;
+        }
+        Decision decision = Policy.decide(new Policy.Demand(
+                waiting,
+                waiting - calls.countedOn(Step.CHECK) - calls.count(Step.RESET, Status.ON_TIME),
+                belowMin,
+                renewals,
+                room,
+                backoff.isFailing(),
+                new Policy.Creations(
+                        calls.count(Step.CREATE, Status.ON_TIME),
+                        calls.count(Step.CREATE, Status.SLOW),
+                        calls.count(Step.CREATE, Status.ABANDONED),
+                        rules.maxConcurrentCreates),
+                anySlow ? slowness() : new Policy.Slowness(0, false, false, false)));
+        if (decision != Decision.Other.NOTHING) {
+            carryOut(decision, time.now());
+        }
+    }
+
+    private Policy.Slowness slowness() {
+        boolean probing = false;
+        boolean stopping = false;
+        for (FactoryCall<T> call = calls.newest(); call != null; call = call.older) {
+            // A new item that is as slow to answer as the old ones shows that the backend is.
+            boolean asSlow = call.purpose == Step.CREATE && call.running == Step.CHECK && !call.preparing;
+            probing |= call.isProbe && (call.status == Status.ON_TIME || (call.status == Status.SLOW && asSlow));
+            stopping |= call.stoppedEarly && call.isWanted();
+        }
+        FactoryCall<T> newest = newestSlowCreation();
+        return new Policy.Slowness(
+                calls.count(Step.CHECK, Status.SLOW),
+                probing,
+                stopping || calls.wanted(Step.DESTROY) > 0,
+                // Until one has succeeded, the pool cannot tell that the others take longer than they should.
+                newest != null && calls.count(Step.CREATE, Status.SLOW) > 1 && (newest.isProbe || admitted > 0));
+    }
+
+    private @Nullable FactoryCall<T> newestSlowCreation() {
+        FactoryCall<T> call = calls.newest();
+        while (call != null && !(call.purpose == Step.CREATE && call.status == Status.SLOW)) {
+            call = call.older;
+        }
+        return call;
+    }
+
+    private void carryOut(Decision decision, long now) {
+        long retryAt = backoff.retryAt(waiters.size() > 0);
+        if (backoff.isFailing() && now < retryAt) {
+            timers.ringForUpkeep(retryAt);
+        } else if (decision instanceof Decision.Create create) {
+            renewals -= create.renewals();
+            for (int left = create.count(); left > 0; left--) {
+                create(false, now);
+            }
+        } else if (decision == Decision.Other.PROBE) {
+            create(true, now);
+        } else if (decision == Decision.Other.STOP_CREATION) {
+            FactoryCall<T> creation = Objects.requireNonNull(newestSlowCreation());
+            calls.stop(creation);
+            creation.stoppedEarly = true;
+        } else {
+            Place<T> place = idle.reserve();
+            if (place != null) {
+                supply.destroy(place, DestroyReason.NOT_READY);
+            }
+        }
+    }
+
+    private void create(boolean asProbe, long now) {
+        FactoryCall<T> creation = supply.newCreation();
+        creation.isProbe = asProbe;
+        creation.inOutage = asProbe || backoff.isFailing();
+        creation.lastTicket = waiters.lastTicket();
+        creation.failuresBefore = backoff.failures();
+        // The clock starts again with create itself. This bounds the wait for a thread.
+        times.expectFrom(creation, Step.CREATE, now);
+        calls.start(creation);
+    }
+}

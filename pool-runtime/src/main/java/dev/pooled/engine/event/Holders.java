@@ -1,0 +1,100 @@
+package dev.pooled.engine.event;
+
+import dev.pooled.engine.exec.DaemonThreads;
+import dev.pooled.option.OptionText;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The threads that had a pool's items at one moment. A slot records only a thread's id, which retains nothing, so the
+ * names are looked up afterwards, off the lock. The JDK does not list virtual threads.
+ */
+public final class Holders {
+    /** Stands for a lease that went to a future, and so to no thread in particular. */
+    public static final int ASYNC = 0;
+
+    private static final int MOST_NAMED = 8;
+    private static final int MOST_FRAMES = 12;
+
+    private final int[] ids;
+
+    // Made once, for all who time out together. A race only does the work twice.
+    private @Nullable String names;
+
+    public Holders(int[] ids) {
+        this.ids = ids;
+    }
+
+    public static int idOf(Thread thread) {
+        return (int) thread.getId();
+    }
+
+    /** Returns a clause for a timeout's message, or nothing if there are no holders. */
+    public String describe() {
+        if (ids.length == 0) {
+            return "";
+        }
+        if (names == null) {
+            names = list(", ", false);
+        }
+        int self = idOf(Thread.currentThread());
+        long own = Arrays.stream(ids).filter(id -> id == self).count();
+        return "; held by " + names
+                + (own == 0 ? "" : "; this thread itself took " + own + " of them, and may be waiting for itself");
+    }
+
+    /** Returns lines that say where each holder is now. */
+    String locate() {
+        return list("\n", true);
+    }
+
+    private String list(String separator, boolean withStacks) {
+        Map<Integer, Integer> counts = new TreeMap<>();
+        for (int id : ids) {
+            counts.merge(id, 1, Integer::sum);
+        }
+        Map<Integer, Thread> threads = liveThreads();
+        StringJoiner text = new StringJoiner(separator);
+        counts.entrySet().stream()
+                .sorted(Map.Entry.<Integer, Integer>comparingByValue().reversed())
+                .limit(MOST_NAMED)
+                .forEach(holder -> {
+                    Thread thread = threads.get(holder.getKey());
+                    text.add(name(holder.getKey(), thread) + " (" + holder.getValue() + ")"
+                            + (withStacks && thread != null ? stackOf(thread) : ""));
+                });
+        if (counts.size() > MOST_NAMED) {
+            text.add("and " + (counts.size() - MOST_NAMED) + " more");
+        }
+        return text.toString();
+    }
+
+    private static String name(int id, @Nullable Thread thread) {
+        if (id == ASYNC) {
+            return "async callers";
+        }
+        return thread == null ? "the virtual or ended thread #" + id : OptionText.quote(thread.getName());
+    }
+
+    private static String stackOf(Thread thread) {
+        return Arrays.stream(thread.getStackTrace())
+                .limit(MOST_FRAMES)
+                .map(frame -> "\n\tat " + frame)
+                .collect(Collectors.joining());
+    }
+
+    private static Map<Integer, Thread> liveThreads() {
+        ThreadGroup root = DaemonThreads.rootGroup();
+        Thread[] threads = new Thread[2 * root.activeCount() + 16];
+        Map<Integer, Thread> byId = new HashMap<>();
+        for (int i = root.enumerate(threads) - 1; i >= 0; i--) {
+            byId.put(idOf(threads[i]), threads[i]);
+        }
+        return byId;
+    }
+}

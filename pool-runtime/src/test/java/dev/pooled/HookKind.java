@@ -1,0 +1,88 @@
+package dev.pooled;
+
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+
+/** The two forms that hooks can take. */
+enum HookKind {
+    BLOCKING,
+
+    /** The same hooks, each on a thread that the pool does not know, behind a stage. */
+    ASYNC;
+
+    ItemFactory<CountedItem> of(CountingFactory factory) {
+        return this == BLOCKING ? factory : new Async(factory);
+    }
+
+    PreparationStrategy<CountedItem> checking(PreparationStrategy<CountedItem> strategy) {
+        if (this == BLOCKING) {
+            return strategy;
+        }
+        return new AsyncPreparationStrategy<>() {
+            @Override
+            public CompletionStage<Boolean> isReadyAsync(CountedItem item) {
+                return later(() -> strategy.isReady(item));
+            }
+
+            @Override
+            public CompletionStage<?> prepareAsync(CountedItem item) {
+                return later(() -> {
+                    strategy.prepare(item);
+                    return null;
+                });
+            }
+        };
+    }
+
+    private static final Executor BACKEND = Executors.newCachedThreadPool(task -> {
+        Thread thread = new Thread(task, "backend");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    private static <V> CompletionStage<V> later(Callable<V> hook) {
+        CompletableFuture<V> stage = new CompletableFuture<>();
+        BACKEND.execute(() -> {
+            try {
+                stage.complete(hook.call());
+            } catch (Throwable failure) {
+                stage.completeExceptionally(failure);
+            }
+        });
+        return stage;
+    }
+
+    /** Its {@code reset} stays blocking, because with {@code resetAsync} a release means something else. */
+    private record Async(CountingFactory factory) implements AsyncItemFactory<CountedItem> {
+        @Override
+        public CompletionStage<CountedItem> createAsync() {
+            return later(factory::create);
+        }
+
+        @Override
+        public CompletionStage<?> destroyAsync(CountedItem item) {
+            return later(() -> {
+                factory.destroy(item);
+                return null;
+            });
+        }
+
+        @Override
+        public void reset(CountedItem item) throws Exception {
+            factory.reset(item);
+        }
+
+        @Override
+        public boolean isReusableAfter(Throwable failure) {
+            return factory.isReusableAfter(failure);
+        }
+
+        @Override
+        public boolean isWorthRetrying(Throwable creationFailure) {
+            return factory.isWorthRetrying(creationFailure);
+        }
+    }
+}
