@@ -1,7 +1,5 @@
 package dev.pooled.engine;
 
-import dev.pooled.support.ClientLease;
-
 import dev.pooled.Lease;
 import dev.pooled.Pool;
 import dev.pooled.PoolBuilder;
@@ -14,6 +12,7 @@ import dev.pooled.engine.exec.Environment;
 import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.hook.Hooks;
 import dev.pooled.engine.slot.IdleSlots;
+import dev.pooled.support.ClientLease;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

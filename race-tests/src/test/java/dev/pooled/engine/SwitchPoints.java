@@ -49,7 +49,18 @@ final class SwitchPoints {
                             forClasses(CORE + "Dispatcher")
                                     .methods("wantsIdleItem")
                                     .ignore(),
-                            inCore("WaitQueue", "Growth", "CallTimes", "Upkeep", "LeaseWatch", "Fitness", "CallerHooks", "Census", "Goals", "Timers", "Outbox")
+                            inCore(
+                                            "WaitQueue",
+                                            "Growth",
+                                            "CallTimes",
+                                            "Upkeep",
+                                            "LeaseWatch",
+                                            "Fitness",
+                                            "CallerHooks",
+                                            "Census",
+                                            "Goals",
+                                            "Timers",
+                                            "Outbox")
                                     .ignore(),
                             methods(Time.class, "now", "after").ignore(),
                             classes(Events.class, Rules.class).ignore(),

@@ -16,7 +16,9 @@ record PoolHealth(String status, Map<String, Object> details) {
             PoolStats stats = pool.stats();
             // A caller who chose a short timeout says nothing about health, but holders who keep every item do.
             boolean stalled = stats.exhausted()
-                    && stats.oldestLease().compareTo(pool.options().leaseTimeout().dividedBy(2)) >= 0;
+                    && stats.oldestLease()
+                                    .compareTo(pool.options().leaseTimeout().dividedBy(2))
+                            >= 0;
             boolean up = !pool.isClosed()
                     && !stalled
                     && (stats.allocated() > 0 || stats.creationFailure().isEmpty());

@@ -3,7 +3,6 @@ package dev.pooled.examples.mail;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
-
 import javax.net.SocketFactory;
 
 /** Makes the sockets of one transport, and remembers the latest so that another thread can close it. */

@@ -1,11 +1,10 @@
 package dev.pooled.examples.mail;
 
-import java.io.IOException;
-
 import dev.pooled.ItemFactory;
 import dev.pooled.PreparationStrategy;
 import dev.pooled.annotation.Pooled;
 import jakarta.mail.MessagingException;
+import java.io.IOException;
 
 /** One factory, two pools: {@code ReadPoolMailTransportPool} and {@code WritePoolMailTransportPool}. */
 @Pooled(name = "ReadPool", min = 5, max = 20)

@@ -1,10 +1,9 @@
 package dev.pooled.examples.redis;
 
-import java.io.IOException;
-
 import dev.pooled.ItemFactory;
 import dev.pooled.PreparationStrategy;
 import dev.pooled.annotation.Pooled;
+import java.io.IOException;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisClientConfig;
