@@ -32,6 +32,7 @@ public interface AsyncItemFactory<T> extends ItemFactory<T> {
 
     /** Waits for {@link #createAsync}. The pool does not call this. */
     @Override
+    @SuppressWarnings("FunctionalInterfaceMethodChanged") // It is the same work, waited for.
     default T create() throws Exception {
         return Stages.await(createAsync());
     }

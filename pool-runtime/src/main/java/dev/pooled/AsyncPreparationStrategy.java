@@ -21,6 +21,7 @@ public interface AsyncPreparationStrategy<T> extends PreparationStrategy<T> {
 
     /** Waits for {@link #isReadyAsync}. The pool does not call this. */
     @Override
+    @SuppressWarnings("FunctionalInterfaceMethodChanged") // It is the same work, waited for.
     default boolean isReady(T item) throws Exception {
         return Stages.await(isReadyAsync(item));
     }

@@ -20,8 +20,8 @@ public interface ItemFactory<T> {
     T create() throws Exception;
 
     /**
-     * Cleans an item for its next holder, on the releasing thread and with no timeout. If it throws, the item is
-     * destroyed. It is skipped for an item that was invalidated, or retired by failed work.
+     * Cleans an item for its next holder, on the releasing thread. If it throws, or runs so long that it is {@linkplain
+     * #abort aborted}, the item is destroyed. It is skipped for an item that was invalidated, or retired by failed work.
      */
     default void reset(T item) throws Exception {}
 

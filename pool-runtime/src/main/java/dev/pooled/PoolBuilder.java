@@ -79,7 +79,7 @@ public class PoolBuilder<T> {
         return set(Option.LEASE_TIMEOUT, leaseTimeout);
     }
 
-    /** Bound on one item's {@code isReady} plus {@code prepare}. Default: 10s. */
+    /** Bound on one item's {@code isReady} plus {@code prepare}, and on one {@code reset}. Default: 10s. */
     public final PoolBuilder<T> preparationTimeout(Duration preparationTimeout) {
         return set(Option.PREPARATION_TIMEOUT, preparationTimeout);
     }
@@ -89,7 +89,7 @@ public class PoolBuilder<T> {
         return set(Option.CREATION_TIMEOUT, creationTimeout);
     }
 
-    /** Items idle this long are destroyed, down to {@code min}. Default: none. */
+    /** An item idle this long is destroyed, and never lent. One within {@code min} is replaced. Default: none. */
     public final PoolBuilder<T> idleTimeout(Duration idleTimeout) {
         return set(Option.IDLE_TIMEOUT, idleTimeout);
     }
@@ -114,12 +114,12 @@ public class PoolBuilder<T> {
         return set(Option.SKIP_READY_CHECK_WITHIN, skipReadyCheckWithin);
     }
 
-    /** Whether {@code isReady} runs on the calling thread, with no timeout. Default: false. */
+    /** Whether {@code isReady} runs on the calling thread, where only {@code abort} can end it. Default: false. */
     public final PoolBuilder<T> inlineReadyCheck(boolean inlineReadyCheck) {
         return set(Option.INLINE_READY_CHECK, inlineReadyCheck);
     }
 
-    /** Callers that may wait for another holder. Further ones fail at once. Default: none. */
+    /** Callers that may wait beyond those whose item is on its way. Further ones fail at once. Default: none. */
     public final PoolBuilder<T> maxWaiters(int maxWaiters) {
         return set(Option.MAX_WAITERS, maxWaiters);
     }

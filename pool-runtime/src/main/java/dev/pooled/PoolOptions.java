@@ -81,7 +81,7 @@ public final class PoolOptions {
         return (Duration) value(Option.LEASE_TIMEOUT);
     }
 
-    /** Bound on one item's {@code isReady} plus {@code prepare}. */
+    /** Bound on one item's {@code isReady} plus {@code prepare}, and on one {@code reset}. */
     public Duration preparationTimeout() {
         return (Duration) value(Option.PREPARATION_TIMEOUT);
     }
@@ -91,7 +91,7 @@ public final class PoolOptions {
         return (Duration) value(Option.CREATION_TIMEOUT);
     }
 
-    /** Items idle this long are destroyed, down to {@code min}. */
+    /** An item idle this long is destroyed, and never lent. One within {@code min} is replaced. */
     public Duration idleTimeout() {
         return (Duration) value(Option.IDLE_TIMEOUT);
     }
@@ -116,12 +116,12 @@ public final class PoolOptions {
         return (Duration) value(Option.SKIP_READY_CHECK_WITHIN);
     }
 
-    /** Whether {@code isReady} runs on the calling thread, with no timeout. */
+    /** Whether {@code isReady} runs on the calling thread, where only {@code abort} can end it. */
     public boolean inlineReadyCheck() {
         return (Boolean) value(Option.INLINE_READY_CHECK);
     }
 
-    /** Callers that may wait for another holder. Further ones fail at once. */
+    /** Callers that may wait beyond those whose item is on its way. Further ones fail at once. */
     public int maxWaiters() {
         return (Integer) value(Option.MAX_WAITERS);
     }

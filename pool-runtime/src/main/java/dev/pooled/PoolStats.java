@@ -18,6 +18,7 @@ public final class PoolStats {
      *
      * @hidden
      */
+    @SuppressWarnings("InvalidBlockTag") // Javadoc does allow it on a constructor.
     public PoolStats(Counts counts) {
         this.counts = counts;
     }

@@ -163,7 +163,10 @@ class AsyncHooksTest extends PoolFixture {
         create = later(Object::new);
         items = builder()
                 .asyncExecutor(Runnable::run)
-                .preparation(item -> seen.add(Thread.currentThread()) || true)
+                .preparation(item -> {
+                    seen.add(Thread.currentThread());
+                    return true;
+                })
                 .build();
         var used = items.leaseAsync().thenAccept(lease -> {
             seen.add(Thread.currentThread());

@@ -7,6 +7,7 @@ import static dev.pooled.Eventually.untilCollected;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.lang.ref.WeakReference;
@@ -122,7 +123,9 @@ class DiagnosisTest extends PoolFixture {
                 factory.next(Hook.IS_READY, Action.throwing(refused));
                 hold().release();
             } else {
-                catchThrowable(() -> pool.run(item -> Action.throwing(refused).run()));
+                assertThatThrownBy(
+                                () -> pool.run(item -> Action.throwing(refused).run()))
+                        .isSameAs(refused);
             }
             awaitStat(PoolStats::available, 5);
             clock.advance(ofSeconds(pauseSeconds));

@@ -95,7 +95,7 @@ class GivingUpTest extends PoolFixture {
     @ParameterizedTest
     @MethodSource("waysToGiveUp")
     void theRequestLeavesTheQueue(Use use) {
-        catchThrowable(() -> use.of(request));
+        var unused = catchThrowable(() -> use.of(request));
 
         assertThat(pool.stats().queued()).isZero();
         assertThat(request).isCancelled();

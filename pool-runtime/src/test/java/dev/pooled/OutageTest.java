@@ -6,7 +6,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.time.Duration;
@@ -100,9 +100,10 @@ class OutageTest extends ContractFixture {
         factory.killAll();
         switch (failure) {
             case "work" ->
-                catchThrowable(() -> pool.run(item -> {
-                    throw refused;
-                }));
+                assertThatThrownBy(() -> pool.run(item -> {
+                            throw refused;
+                        }))
+                        .isSameAs(refused);
             case "invalidate" -> hold().invalidate();
             default -> {
                 factory.next(Hook.RESET, Action.REFUSE);

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -73,7 +74,7 @@ class StaticInitialiserTest {
     record ReadingFactory() implements ItemFactory<Object> {
         @Override
         public Object create() {
-            return new StringBuilder(Configured.ADDRESS);
+            return new AtomicReference<>(Configured.ADDRESS);
         }
     }
 
@@ -112,7 +113,10 @@ class StaticInitialiserTest {
                 })
                 .creationTimeout(never())
                 .build();
+
+        @SuppressWarnings("StaticAssignmentOfThrowable") // It must be caught inside the initialiser.
         static final Throwable FAILURE = catchThrowable(() -> POOL.lease(ofMillis(20)));
+
         static final boolean INTERRUPTED = Thread.interrupted();
     }
 

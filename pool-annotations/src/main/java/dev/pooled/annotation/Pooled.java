@@ -34,13 +34,13 @@ public @interface Pooled {
     /** The bound on a whole lease call: queueing, creating, checking and preparing. */
     String leaseTimeout() default "30s";
 
-    /** The bound on one item's {@code isReady} plus {@code prepare}. */
+    /** The bound on one item's {@code isReady} plus {@code prepare}, and on one {@code reset}. */
     String preparationTimeout() default "10s";
 
     /** The bound on one {@code create}, and on one {@code destroy}. */
     String creationTimeout() default "20s";
 
-    /** Items idle this long are destroyed, down to {@link #min}. */
+    /** An item idle this long is destroyed, and never lent. One within {@link #min} is replaced. */
     String idleTimeout() default "none";
 
     /** The age by which an item is retired. Retirements are spread over the last tenth. */
@@ -55,10 +55,10 @@ public @interface Pooled {
     /** An item whose last passed check is this recent is lent without another. */
     String skipReadyCheckWithin() default "0s";
 
-    /** Runs {@code isReady} on the calling thread, with no timeout. For checks that cannot hang. */
+    /** Runs {@code isReady} on the calling thread, where only {@code abort} can end it. For checks that are quick. */
     boolean inlineReadyCheck() default false;
 
-    /** Callers that may wait for another holder. Further ones fail at once. */
+    /** Callers that may wait beyond those whose item is on its way. Further ones fail at once. */
     int maxWaiters() default UNLIMITED;
 
     /** Items that may be in creation or first preparation at once. */

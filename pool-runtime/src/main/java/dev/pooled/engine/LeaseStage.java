@@ -7,6 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -166,9 +167,9 @@ final class LeaseStage<R extends @Nullable Object> extends WatchedFuture<R> {
         return withTimer(() -> super.completeOnTimeout(value, timeout, unit));
     }
 
-    private synchronized CompletableFuture<R> withTimer(Runnable setTimer) {
+    private synchronized CompletableFuture<R> withTimer(Supplier<CompletableFuture<R>> setTimer) {
         LeaseStage<?> before = newestChild;
-        setTimer.run();
+        var unused = setTimer.get();
         if (newestChild != before && timers < Byte.MAX_VALUE) {
             timers++;
         }

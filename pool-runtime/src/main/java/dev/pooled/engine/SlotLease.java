@@ -12,6 +12,7 @@ import java.lang.ref.Reference;
  * stack before it got there. They copy the fields first, because on JDK 17 a handler that used the lease itself would
  * have it allocated. The fences keep a {@link TrackedLease} from looking dropped while it is being ended.
  */
+@SuppressWarnings("ReachabilityFenceUsage") // After an error, the handler has dropped the turn already.
 public sealed class SlotLease<T> implements Lease<T> permits TrackedLease {
     public final Releaser<T> releaser;
     public final Place<T> place;

@@ -24,9 +24,12 @@ public final class TrackedLease<T> extends SlotLease<T> {
 
     @Override
     public T get() {
-        tracker.used = true;
-        // Otherwise it could be collected, and its item lent again, before the write above.
-        Reference.reachabilityFence(this);
-        return super.get();
+        try {
+            tracker.used = true;
+            return super.get();
+        } finally {
+            // Otherwise it could be collected, and its item lent again, before the write above.
+            Reference.reachabilityFence(this);
+        }
     }
 }

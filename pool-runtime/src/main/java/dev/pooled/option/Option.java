@@ -16,9 +16,16 @@ public enum Option {
             "30s",
             "Bound on a whole lease call: queueing, creating, checking and preparing."),
     PREPARATION_TIMEOUT(
-            "preparationTimeout", Kind.POSITIVE_TIMEOUT, "10s", "Bound on one item's isReady plus prepare."),
+            "preparationTimeout",
+            Kind.POSITIVE_TIMEOUT,
+            "10s",
+            "Bound on one item's isReady plus prepare, and on one reset."),
     CREATION_TIMEOUT("creationTimeout", Kind.POSITIVE_TIMEOUT, "20s", "Bound on one create, and on one destroy."),
-    IDLE_TIMEOUT("idleTimeout", Kind.POSITIVE_TIMEOUT, "none", "Items idle this long are destroyed, down to min."),
+    IDLE_TIMEOUT(
+            "idleTimeout",
+            Kind.POSITIVE_TIMEOUT,
+            "none",
+            "An item idle this long is destroyed, and never lent. One within min is replaced."),
     MAX_LIFETIME("maxLifetime", Kind.POSITIVE_TIMEOUT, "none", "Age by which an item is retired."),
     MAX_USES("maxUses", Kind.POSITIVE_LIMIT, "none", "Number of leases after which an item is retired."),
     KEEP_ALIVE("keepAlive", Kind.POSITIVE_TIMEOUT, "none", "How often idle items get the ready check."),
@@ -28,9 +35,15 @@ public enum Option {
             "0s",
             "An item whose last passed check is this recent is lent without another."),
     INLINE_READY_CHECK(
-            "inlineReadyCheck", Kind.FLAG, "false", "Whether isReady runs on the calling thread, with no timeout."),
+            "inlineReadyCheck",
+            Kind.FLAG,
+            "false",
+            "Whether isReady runs on the calling thread, where only abort can end it."),
     MAX_WAITERS(
-            "maxWaiters", Kind.LIMIT, "none", "Callers that may wait for another holder. Further ones fail at once."),
+            "maxWaiters",
+            Kind.LIMIT,
+            "none",
+            "Callers that may wait beyond those whose item is on its way. Further ones fail at once."),
     MAX_CONCURRENT_CREATES(
             "maxConcurrentCreates",
             Kind.POSITIVE_LIMIT,

@@ -241,6 +241,7 @@ public final class ClientLease<T> implements AutoCloseable {
 
     /** Releases the item, now or when the last running stage ends. Never blocks on a stage, and throws nothing. */
     @Override
+    @SuppressWarnings("ReachabilityFenceUsage") // After an error, the handler has dropped the turn already.
     public void close() {
         RunningStages running = stages;
         // Copied, and handled here, for the reasons that SlotLease gives.

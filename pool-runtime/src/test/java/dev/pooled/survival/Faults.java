@@ -5,6 +5,7 @@ import java.util.Optional;
 /** Decides at which step of the engine an error is thrown. A step is any call, which includes every constructor. */
 public final class Faults {
     /** It has no stack trace of its own, so that throwing it is quick. */
+    @SuppressWarnings("StaticAssignmentOfThrowable")
     public static final Error ERROR = new OutOfMemoryError("injected");
 
     private static long stepsLeft = Long.MAX_VALUE;
@@ -14,7 +15,7 @@ public final class Faults {
 
     private Faults() {}
 
-    /** @param lasts whether all later steps fail too, as on a full stack or heap, until {@link #recover} */
+    /** Fails one step. If it {@code lasts}, all later steps fail too, as on a full stack or heap, until {@link #recover} */
     public static void failAt(long step, boolean lasts) {
         stepsLeft = step;
         lasting = lasts;

@@ -196,7 +196,7 @@ public final class FaultyRun {
         }
         assertThat(held).isEmpty();
         // A cancel that threw may leave its future open, and so may a stage whose own thread had no stack left.
-        requests.removeAll(cancelled);
+        cancelled.forEach(given -> requests.removeIf(given::equals));
         assertThat(requests.stream().filter(request -> !request.isDone()).count())
                 .as("futures without an outcome")
                 .isLessThanOrEqualTo(isInAsyncWork() ? 1 : 0);

@@ -15,6 +15,7 @@ final class HeapFillingProgram {
 
     private HeapFillingProgram() {}
 
+    @SuppressWarnings("ThreadPriorityCheck") // The yield only makes callers meet more often.
     public static void main(String[] args) throws Exception {
         List<Aftermath> aftermaths = List.of(new Aftermath(), new Aftermath(), new Aftermath());
         List<Pool<Object>> pools = List.of(

@@ -72,6 +72,7 @@ final class OverflowingProgram {
     }
 
     /** Goes to the end of the stack, and tries the pool at every depth on the way back until it has room. */
+    @SuppressWarnings("InfiniteRecursion")
     private int climb() {
         int overflows = 0;
         try {

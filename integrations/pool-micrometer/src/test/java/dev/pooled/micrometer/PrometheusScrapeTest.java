@@ -100,6 +100,23 @@ class PrometheusScrapeTest {
     }
 
     @Test
+    void aSlowHolderShowsInTheOldestLeaseAndThenInTheHoldTime() throws IOException {
+        Pool<Object> pool = bind(Pool.builder(Object::new).min(1));
+        String age = "pool_oldest_lease_age_seconds{pool=\"mail\"}";
+        Lease<Object> slow = pool.lease();
+
+        await().until(() -> endpoint.scrape().get(age) > 0.01);
+        slow.release();
+
+        Map<String, Double> samples = endpoint.scrape();
+        assertThat(samples)
+                .containsEntry(age, 0.0)
+                .containsEntry("pool_lease_hold_time_seconds_count{pool=\"mail\"}", 1.0);
+        assertThat(samples.get("pool_lease_hold_time_seconds_sum{pool=\"mail\"}"))
+                .isGreaterThan(0.01);
+    }
+
+    @Test
     void failuresCarryTheirTypeAndDestructionsTheirReason() {
         Pool<AtomicBoolean> pool = bind(Pool.builder(factory).max(1));
         factory.failNextCreate.set(true);

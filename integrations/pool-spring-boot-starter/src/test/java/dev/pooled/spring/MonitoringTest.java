@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.pooled.ItemCreationException;
 import dev.pooled.Lease;
+import dev.pooled.LeaseTimeoutException;
 import dev.pooled.Pool;
 import dev.pooled.PoolRegistry;
 import dev.pooled.spring.app.MailTransport;
@@ -15,6 +16,7 @@ import dev.pooled.spring.app.WritePoolMailTransportPool;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.annotation.Bean;
@@ -81,6 +83,19 @@ class MonitoringTest extends ApplicationTestBase {
 
         bean(WritePoolMailTransportPool.class).close();
         assertThat(status()).isEqualTo("DOWN");
+    }
+
+    @Test
+    void aPoolIsDownOnceEveryItemHasLeakedAndCallersTimeOut() {
+        start("--pooled.write-pool.mail-transport.lease-timeout=200ms");
+        WritePoolMailTransportPool pool = bean(WritePoolMailTransportPool.class);
+        Lease<MailTransport> leaked = pool.lease(Duration.ofSeconds(30));
+
+        assertThatThrownBy(pool::lease).isInstanceOf(LeaseTimeoutException.class);
+        assertThat(status()).isEqualTo("DOWN");
+
+        leaked.release();
+        assertThat(status()).isEqualTo("UP");
     }
 
     @Test

@@ -88,6 +88,7 @@ public final class Group<T> {
         void make(Partition<T> partition);
 
         @Override
+        @SuppressWarnings("FunctionalInterfaceMethodChanged") // It spares each operation a second lambda.
         default Partition<T> apply(Partition<T> partition) {
             make(partition);
             return partition;

@@ -7,7 +7,6 @@ import dev.pooled.engine.slot.Slot;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BooleanSupplier;
 
 /** Every place that the pool has made, and the items in them. Places are reused. */
@@ -20,7 +19,7 @@ final class Places<T> {
     private final List<Place<T>> vacant = new ArrayList<>();
 
     /** Every item from {@code create} until {@code destroy} has returned. */
-    private final Map<T, Place<T>> byItem = new IdentityHashMap<>(4);
+    private final IdentityHashMap<T, Place<T>> byItem = new IdentityHashMap<>(4);
 
     private long created;
     private long destroyed;

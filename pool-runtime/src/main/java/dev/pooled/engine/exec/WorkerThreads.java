@@ -132,19 +132,18 @@ public final class WorkerThreads implements Workers {
 
         @Override
         public void writeOff(Task task) {
-            synchronized (WorkerThreads.this) {
-                uncount(task);
-            }
+            uncount(task);
             callWorker();
         }
 
-        @GuardedBy("WorkerThreads.this")
         private void uncount(Task task) {
-            if (task.counted) {
-                task.counted = false;
-                counted--;
+            synchronized (WorkerThreads.this) {
+                if (task.counted) {
+                    task.counted = false;
+                    counted--;
+                }
+                admit();
             }
-            admit();
         }
 
         /** Offers the workers as many tasks as the limit allows. A queue that has no worker yet goes first. */
@@ -169,7 +168,10 @@ public final class WorkerThreads implements Workers {
 
     private final class Worker implements Runnable {
         private final long delay;
+
+        @SuppressWarnings("UnnecessaryLambda") // Made now, since there may be no memory for it later.
         private final BooleanSupplier seesTask = () -> first != null;
+
         private @Nullable Thread thread;
 
         // Guarded by the workers' monitor.

@@ -147,10 +147,30 @@ class ServerFaultsTest {
         for (int round = 0; round < 4; round++) {
             everyCallerFailsByItsTimeout();
         }
-        await().until(() -> pool.stats().overdueHooks() > 0);
+        await().until(() -> pool.stats().preparationExceptions() > 0);
 
         proxy.failOver();
         assertRecovers(1);
+    }
+
+    @Test
+    void abortFreesThePlacesOfAFullPoolWhoseSocketsStaySilent() throws Exception {
+        startPool(
+                proxy.account(),
+                options -> options.preparationTimeout(LEASE_TIMEOUT)
+                        .failFast(false)
+                        .min(2)
+                        .max(2));
+        await().until(() -> pool.stats().available() == 2);
+        long destroyedBefore = pool.stats().totalDestroyed();
+        proxy.fallSilent();
+        everyCallerFailsByItsTimeout();
+
+        proxy.failOver();
+
+        // Well before the sockets' own timeout.
+        await().atMost(Duration.ofSeconds(6)).until(() -> pool.stats().totalDestroyed() >= destroyedBefore + 2);
+        assertRecovers(2);
     }
 
     private void startPool(SmtpAccount to, Consumer<PoolBuilder<MailTransport>> options) throws Exception {

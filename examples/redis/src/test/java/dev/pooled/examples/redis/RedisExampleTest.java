@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.pooled.LeaseTimeoutException;
 import dev.pooled.PoolException;
 import dev.pooled.PoolStats;
 import java.nio.file.Path;
@@ -129,6 +130,25 @@ class RedisExampleTest {
         assertThatThrownBy(() -> pool.run(redis -> redis.incr("text"))).isInstanceOf(JedisDataException.class);
 
         assertThat(pool.call(Jedis::clientId)).isEqualTo(connection);
+    }
+
+    @Test
+    void abortEndsACheckThatHangsWithoutASocketTimeout() {
+        var patient = new JedisFactory(
+                server.address(),
+                DefaultJedisClientConfig.builder().socketTimeoutMillis(0).build());
+        try (var silenced = new CacheJedisPool(
+                        patient, options -> options.min(0).max(1).preparationTimeout(Duration.ofMillis(500)));
+                Jedis admin = server.connect()) {
+            await().ignoreExceptions().until(() -> silenced.call(Jedis::ping) != null);
+            long destroyedBefore = silenced.stats().totalDestroyed();
+            admin.clientPause(PATIENCE.toMillis());
+
+            assertThatThrownBy(() -> silenced.lease(Duration.ofMillis(50))).isInstanceOf(LeaseTimeoutException.class);
+
+            await().until(() -> silenced.stats().totalDestroyed() == destroyedBefore + 1);
+            assertThat(silenced.stats().overdueHooks()).isZero();
+        }
     }
 
     /** Adds one new visitor after another, repeating each until Redis acknowledges it. */
