@@ -3,13 +3,15 @@ package dev.pooled.jmx;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.awaitility.Awaitility.await;
 
 import dev.pooled.Lease;
 import dev.pooled.Pool;
 import dev.pooled.PoolStats;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -44,16 +46,17 @@ class PoolJmxTest {
             Lease<Object> held = pool.lease();
             PoolStats stats = pool.stats();
 
-            for (RecordComponent stat : PoolStats.class.getRecordComponents()) {
-                String attribute = Character.toUpperCase(stat.getName().charAt(0))
-                        + stat.getName().substring(1);
-                assertThat(server.getAttribute(mail(), attribute))
-                        .as(attribute)
-                        .isEqualTo(
-                                stat.getType().isPrimitive()
-                                        ? stat.getAccessor().invoke(stats)
-                                        : "");
+            Set<String> notFigures = Set.of("equals", "hashCode", "toString", "oldestLease");
+            for (Method stat : PoolStats.class.getDeclaredMethods()) {
+                if (Modifier.isPublic(stat.getModifiers()) && !notFigures.contains(stat.getName())) {
+                    String attribute = Character.toUpperCase(stat.getName().charAt(0))
+                            + stat.getName().substring(1);
+                    assertThat(server.getAttribute(mail(), attribute))
+                            .as(attribute)
+                            .isEqualTo(stat.getReturnType().isPrimitive() ? stat.invoke(stats) : "");
+                }
             }
+            await().until(() -> bean().getOldestLeaseMillis() > 0);
             assertThat(bean().getUtilization()).isEqualTo(0.2);
             held.release();
         }
