@@ -98,7 +98,8 @@
               <systemPropertyVariables>
                 <pooled.test.raceRounds>100000</pooled.test.raceRounds>
                 <pooled.test.modelSeeds>500</pooled.test.modelSeeds>
-                <pooled.test.faultSeeds>32</pooled.test.faultSeeds>
+                <pooled.test.faultSeeds>64</pooled.test.faultSeeds>
+                <pooled.test.passingKeys>1000000</pooled.test.passingKeys>
               </systemPropertyVariables>
             </configuration>
           </plugin>

@@ -13,22 +13,9 @@ import java.util.concurrent.CompletionStage;
  * @param <T> the item type
  */
 @FunctionalInterface
-public interface AsyncItemFactory<T> extends ItemFactory<T> {
+public interface AsyncItemFactory<T> extends ItemFactory<T>, AsyncItemHooks<T> {
     /** Begins to make a new item. */
     CompletionStage<T> createAsync();
-
-    /**
-     * Begins to clean an item for its next holder. A release does not wait for this, and the item is not lent until it
-     * has ended. If it fails, or takes longer than {@code preparationTimeout}, the item is destroyed.
-     */
-    default CompletionStage<?> resetAsync(T item) {
-        return Stages.of(() -> reset(item));
-    }
-
-    /** Begins to dispose of an item, exactly once. */
-    default CompletionStage<?> destroyAsync(T item) {
-        return Stages.of(() -> destroy(item));
-    }
 
     /** Waits for {@link #createAsync}. The pool does not call this. */
     @Override

@@ -23,5 +23,7 @@ public enum DestroyReason {
     /** The pool was cleared. */
     CLEARED,
     /** The pool was closed. */
-    CLOSED
+    CLOSED,
+    /** Another key, or another pool under the same {@link SharedLimit}, needed its place. */
+    EVICTED
 }

@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
 public class PoolBuilder<T> {
     private static final AtomicInteger UNNAMED_POOLS = new AtomicInteger();
 
-    private final ItemFactory<T> factory;
+    private final ItemHooks<T> factory;
+    private final boolean keyed;
     private final String itemName;
     /** In the order made. They are read in {@link #build}, because a later name decides which keys are this pool's. */
     private final List<Supplier<Map<Option, Setting>>> changes = new ArrayList<>();
@@ -43,11 +44,18 @@ public class PoolBuilder<T> {
     private List<Class<? extends Throwable>> reusableAfter = List.of();
     private @Nullable PreparationStrategy<T> preparation;
     private @Nullable Executor asyncExecutor;
+    private @Nullable SharedLimit limit;
     private Environment environment = Environment.SHARED;
 
     /** For generated pools, whose id ends in the item's name. Everyone else calls {@link Pool#builder}. */
-    @SuppressWarnings("unchecked") // A factory prepares the items that it makes.
     protected PoolBuilder(ItemFactory<T> factory, String itemName) {
+        this(factory, itemName, false);
+    }
+
+    /** A keyed pool's builder keeps its settings in one of these. */
+    @SuppressWarnings("unchecked") // A factory prepares the items that it makes.
+    PoolBuilder(ItemHooks<T> factory, String itemName, boolean keyed) {
+        this.keyed = keyed;
         this.factory = Objects.requireNonNull(factory, "factory");
         this.itemName = itemName;
         this.preparation = factory instanceof PreparationStrategy<?> own ? (PreparationStrategy<T>) own : null;
@@ -221,6 +229,15 @@ public class PoolBuilder<T> {
         return this;
     }
 
+    /**
+     * Has each item also take a place of this limit, which other pools may share. Start-up does not wait for those of its
+     * {@code min} items for which the limit has no free place. Default: none.
+     */
+    public final PoolBuilder<T> limit(SharedLimit limit) {
+        this.limit = Objects.requireNonNull(limit, "limit");
+        return this;
+    }
+
     /** Lets tests decide when time passes, and which threads there are. */
     final PoolBuilder<T> environment(Environment environment) {
         this.environment = environment;
@@ -234,20 +251,28 @@ public class PoolBuilder<T> {
      * @throws PoolException if one of those items cannot be made; the others are destroyed
      */
     public final Pool<T> build() {
+        return PoolEngine.start(blueprint());
+    }
+
+    final Blueprint<T> blueprint() {
         Map<Option, Setting> settings = new EnumMap<>(Option.class);
         changes.forEach(change -> settings.putAll(change.get()));
+        if (!keyed) {
+            Setting.checkUnkeyed(settings);
+        }
         Setting.checkBounds(settings);
         Map<Option, Object> values = new EnumMap<>(Option.class);
         settings.forEach((option, setting) -> values.put(option, setting.value()));
         PoolOptions options = PoolOptions.defaults().with(name, values);
-        return PoolEngine.start(new Blueprint<>(
+        return new Blueprint<>(
                 id(),
                 options,
                 new Hooks<>(factory, preparation, reusableAfter),
                 List.copyOf(listeners),
                 asyncExecutor,
+                limit,
                 ClientLease::holdFor,
-                environment));
+                environment);
     }
 
     private String id() {
@@ -257,7 +282,7 @@ public class PoolBuilder<T> {
         return itemName.isEmpty() ? name : name + "." + itemName;
     }
 
-    private PoolBuilder<T> set(Option option, Object value) {
+    final PoolBuilder<T> set(Option option, Object value) {
         Map<Option, Setting> change = Map.of(option, new Setting(option.check(value), ""));
         changes.add(() -> change);
         return this;

@@ -15,7 +15,7 @@ public final class PoolOptions {
     /** No limit, for any duration. Its text is {@code none}. */
     public static final Duration NO_LIMIT = Option.NO_LIMIT;
 
-    /** No limit, for {@code max}, {@code maxUses}, {@code maxWaiters} and {@code maxConcurrentCreates}. */
+    /** No limit, for {@code max}, {@code maxPerKey}, {@code maxUses}, {@code maxWaiters} and {@code maxConcurrentCreates}. */
     public static final int UNLIMITED = Option.UNLIMITED;
 
     private static final PoolOptions DEFAULTS = parseDefaults();
@@ -26,7 +26,7 @@ public final class PoolOptions {
     private PoolOptions(String name, Map<Option, Object> values) {
         this.name = name;
         this.values = values;
-        Option.checkBounds(min(), max());
+        Option.checkBounds(min(), max(), maxPerKey());
     }
 
     private static PoolOptions parseDefaults() {
@@ -49,6 +49,23 @@ public final class PoolOptions {
      */
     public PoolOptions withSize(int min, int max) {
         return with(name, Map.of(Option.MIN, Option.MIN.check(min), Option.MAX, Option.MAX.check(max)));
+    }
+
+    /**
+     * Like {@link #withSize(int, int)}, for a keyed pool.
+     *
+     * @throws IllegalArgumentException naming the bound that is not allowed
+     */
+    public PoolOptions withSize(int min, int max, int maxPerKey) {
+        return with(
+                name,
+                Map.of(
+                        Option.MIN,
+                        Option.MIN.check(min),
+                        Option.MAX,
+                        Option.MAX.check(max),
+                        Option.MAX_PER_KEY,
+                        Option.MAX_PER_KEY.check(maxPerKey)));
     }
 
     PoolOptions with(String newName, Map<Option, Object> changes) {
@@ -74,6 +91,11 @@ public final class PoolOptions {
     /** The most items that ever exist at once. */
     public int max() {
         return (Integer) value(Option.MAX);
+    }
+
+    /** In a keyed pool, the most items that ever exist at once for one key. {@link #max} bounds them too. */
+    public int maxPerKey() {
+        return (Integer) value(Option.MAX_PER_KEY);
     }
 
     /** Bound on a whole lease call: queueing, creating, checking and preparing. */

@@ -3,7 +3,7 @@ package dev.pooled;
 import static dev.pooled.option.OptionText.quote;
 
 import dev.pooled.option.Option;
-import dev.pooled.support.GeneratedPool;
+import dev.pooled.support.GeneratedBase;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,7 +31,23 @@ public final class PoolRegistry implements AutoCloseable {
      * @throws IllegalStateException if the registry is closed
      */
     public <P extends Pool<?>> P register(P pool) {
-        add(new Entry(pool, pool instanceof GeneratedPool<?> generated ? generated.itemType() : Object.class));
+        add(new Entry(pool, itemTypeOf(pool)));
+        return pool;
+    }
+
+    /** Like {@link #register(Pool)}, for a keyed pool. */
+    public <P extends KeyedPool<?, ?>> P register(P pool) {
+        add(new Entry(pool, itemTypeOf(pool)));
+        return pool;
+    }
+
+    private static Class<?> itemTypeOf(ManagedPool pool) {
+        return pool instanceof GeneratedBase generated ? generated.itemType() : Object.class;
+    }
+
+    /** Like {@link #register(Pool)}, for a pool from {@link KeyedPool#builder}. */
+    public <K, T> KeyedPool<K, T> register(KeyedPool<K, T> pool, Class<? super T> itemType) {
+        add(new Entry(pool, Objects.requireNonNull(itemType, "itemType")));
         return pool;
     }
 
@@ -60,38 +76,56 @@ public final class PoolRegistry implements AutoCloseable {
      * @param name the pool's name ({@code ReadPool}; empty for an unnamed pool), its id
      *     ({@code ReadPool.MailTransport}) or its key ({@code ReadPool.MailTransport.pool})
      */
-    public <T> Pool<T> get(String name, Class<T> itemType) {
-        List<Entry> all = snapshot();
-        return only(all.stream().filter(entry -> entry.answersTo(name)).toList(), itemType, " named " + quote(name));
-    }
-
-    /** Finds the only pool of this item type, or else of a subtype. */
-    public <T> Pool<T> get(Class<T> itemType) {
-        return only(snapshot(), itemType, "");
-    }
-
     @SuppressWarnings("unchecked") // The item type is checked, and a pool only ever hands items out.
-    private <T> Pool<T> only(List<Entry> named, Class<T> itemType, String description) {
-        List<Entry> found =
-                named.stream().filter(entry -> entry.itemType == itemType).toList();
-        if (found.isEmpty()) {
-            found = named.stream()
-                    .filter(entry -> itemType.isAssignableFrom(entry.itemType))
-                    .toList();
-        }
+    public <T> Pool<T> get(String name, Class<T> itemType) {
+        return (Pool<T>) only(named(name), Pool.class, itemType, " named " + quote(name));
+    }
+
+    /** Finds the only pool without keys of this item type, or else of a subtype. */
+    @SuppressWarnings("unchecked") // As above.
+    public <T> Pool<T> get(Class<T> itemType) {
+        return (Pool<T>) only(snapshot(), Pool.class, itemType, "");
+    }
+
+    /** Like {@link #get(String, Class)}, for a keyed pool. Its key type is not checked, so it must be the caller's. */
+    @SuppressWarnings("unchecked") // As above.
+    public <K, T> KeyedPool<K, T> getKeyed(String name, Class<T> itemType) {
+        return (KeyedPool<K, T>) only(named(name), KeyedPool.class, itemType, " named " + quote(name));
+    }
+
+    private List<Entry> named(String name) {
+        return snapshot().stream().filter(entry -> entry.answersTo(name)).toList();
+    }
+
+    private ManagedPool only(List<Entry> named, Class<?> kind, Class<?> itemType, String description) {
+        List<Entry> fitting = named.stream()
+                .filter(entry -> kind.isInstance(entry.pool) && itemType.isAssignableFrom(entry.itemType))
+                .toList();
+        List<Entry> exact =
+                fitting.stream().filter(entry -> entry.itemType == itemType).toList();
+        List<Entry> found = exact.isEmpty() ? fitting : exact;
         if (found.size() == 1) {
-            return (Pool<T>) found.get(0).pool;
+            return found.get(0).pool;
         }
+        String keyed = kind == KeyedPool.class ? " keyed" : "";
         String wanted = " of " + itemType.getTypeName() + description;
         throw new IllegalArgumentException(
                 found.isEmpty()
-                        ? "There is no pool" + wanted + ". The pools are " + snapshot()
-                        : "There are several pools" + wanted + ". Ask for one by its id: " + found);
+                        ? "There is no" + keyed + " pool" + wanted + ". The pools are " + snapshot()
+                        : "There are several" + keyed + " pools" + wanted + ". Ask for one by its id: " + found);
     }
 
-    /** Returns all pools, in the order of registration. */
+    /** Returns the pools without keys, in the order of registration. */
     public List<Pool<?>> pools() {
-        return snapshot().stream().<Pool<?>>map(entry -> entry.pool).toList();
+        return all().stream()
+                .filter(Pool.class::isInstance)
+                .<Pool<?>>map(pool -> (Pool<?>) pool)
+                .toList();
+    }
+
+    /** Returns all pools, with keys or without, in the order of registration. */
+    public List<ManagedPool> all() {
+        return snapshot().stream().map(entry -> entry.pool).toList();
     }
 
     private synchronized List<Entry> snapshot() {
@@ -110,7 +144,7 @@ public final class PoolRegistry implements AutoCloseable {
         closeAll(pool -> timeout);
     }
 
-    private void closeAll(Function<Pool<?>, Duration> timeouts) {
+    private void closeAll(Function<ManagedPool, Duration> timeouts) {
         long start = System.nanoTime();
         synchronized (this) {
             if (closed) {
@@ -118,21 +152,21 @@ public final class PoolRegistry implements AutoCloseable {
             }
             closed = true;
         }
-        List<Pool<?>> pools = pools();
-        for (Pool<?> pool : pools) {
+        List<ManagedPool> pools = all();
+        for (ManagedPool pool : pools) {
             var unused = pool.closeAsync();
         }
-        for (Pool<?> pool : pools) {
+        for (ManagedPool pool : pools) {
             Duration left = timeouts.apply(pool).minusNanos(System.nanoTime() - start);
             pool.closeWithin(left.isNegative() ? Duration.ZERO : left);
         }
     }
 
     private static final class Entry {
-        final Pool<?> pool;
+        final ManagedPool pool;
         final Class<?> itemType;
 
-        Entry(Pool<?> pool, Class<?> itemType) {
+        Entry(ManagedPool pool, Class<?> itemType) {
             this.pool = pool;
             this.itemType = itemType;
         }
@@ -148,7 +182,7 @@ public final class PoolRegistry implements AutoCloseable {
 
         @Override
         public String toString() {
-            return pool.id() + " (" + itemType.getTypeName() + ")";
+            return pool.id() + " (" + itemType.getTypeName() + (pool instanceof KeyedPool ? ", keyed)" : ")");
         }
     }
 }

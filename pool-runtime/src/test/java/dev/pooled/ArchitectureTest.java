@@ -15,6 +15,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaField;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.pooled.engine.KeyedEngine;
 import dev.pooled.engine.PoolEngine;
 import dev.pooled.engine.core.Group;
 import java.io.IOException;
@@ -41,15 +42,18 @@ class ArchitectureTest {
 
     /** The types of the API that start a pool, or stand for one. The rest is the vocabulary of every layer. */
     private static final DescribedPredicate<JavaClass> ENTRY_POINTS =
-            belongToAnyOf(Pool.class, PoolBuilder.class, PoolRegistry.class);
+            belongToAnyOf(Pool.class, PoolBuilder.class, KeyedPool.class, KeyedPoolBuilder.class, PoolRegistry.class);
 
     /** From the top. */
     private static final List<DescribedPredicate<JavaClass>> LAYERS = List.of(
-            ENTRY_POINTS.or(resideInAPackage("dev.pooled.support")).or(belongToAnyOf(PoolEngine.class)),
+            ENTRY_POINTS
+                    .or(resideInAPackage("dev.pooled.support"))
+                    .or(belongToAnyOf(PoolEngine.class, KeyedEngine.class)),
             resideInAPackage("dev.pooled.engine"),
             resideInAPackage("dev.pooled.engine.hook"),
             resideInAPackage("dev.pooled.engine.core"),
             resideInAPackage("dev.pooled.engine.event"),
+            resideInAPackage("dev.pooled.engine.share"),
             resideInAPackage("dev.pooled.engine.slot"),
             resideInAPackage("dev.pooled.engine.exec"),
             resideInAPackage("dev.pooled"),

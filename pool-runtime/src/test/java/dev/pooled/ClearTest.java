@@ -116,6 +116,7 @@ class ClearTest extends ContractFixture {
                 .cause()
                 .isSameAs(refused);
 
+        fromHereOnlyWhereAnEmptyPoolRemembers();
         clock.advance(LONGEST_BACK_OFF);
         awaitAlive(2);
     }

@@ -101,6 +101,7 @@ class CreationFailureTest extends ContractFixture {
 
     @Test
     void attemptsBackOffWithACapAndJitterAndThePoolRefillsAfterRecovery() {
+        fromHereOnlyWhereAnEmptyPoolRemembers();
         factory.always(Hook.CREATE, Action.REFUSE);
         start(plain().min(5).maxConcurrentCreates(1).failFast(false).listener(events));
         awaitFailedCreations(1);
@@ -179,6 +180,7 @@ class CreationFailureTest extends ContractFixture {
 
     @Test
     void aFailureIsForgottenOnceThePoolHasHadNoReasonToTryForThirtySeconds() {
+        fromHereOnlyWhereAnEmptyPoolRemembers();
         start(plain().max(1));
         factory.next(Hook.CREATE, throwing(refused));
         ask(Caller.ASYNC).failure();
@@ -234,6 +236,7 @@ class CreationFailureTest extends ContractFixture {
     }
 
     private PoolBuilder<CountedItem> poolWhoseCreate(Callable<CountedItem> create) {
+        fromHereOnlyWithoutKeys();
         return Pool.builder(new ItemFactory<CountedItem>() {
                     @Override
                     public CountedItem create() throws Exception {

@@ -6,6 +6,7 @@ import static dev.pooled.Eventually.until;
 import static dev.pooled.PoolOptions.NO_LIMIT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -70,9 +71,13 @@ final class EndCheck implements AfterEachCallback {
         }
     }
 
-    void verify() {
+    void endCallers() {
         attempts.forEach(Attempt::abandon);
         holdings.forEach(Holding::release);
+    }
+
+    void verify() {
+        endCallers();
         if (pool != null) {
             if (!pool.isClosed()) {
                 verifyFullCapacity();
@@ -113,6 +118,10 @@ final class EndCheck implements AfterEachCallback {
             }
             if (pool.stats().creationFailure().isPresent()) {
                 clock.advance(PoolFixture.LONGEST_BACK_OFF);
+            }
+            if (pool instanceof OverKeys) {
+                // A key that waits for a place learns of another's idle item only as time passes.
+                clock.advance(Duration.ofMillis(1));
             }
             if (done) {
                 // A hook from before the recovery may fail one last time.

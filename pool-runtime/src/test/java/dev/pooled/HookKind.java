@@ -6,19 +6,29 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 
-/** The two forms that hooks can take. */
+/** The forms that hooks can take. */
 enum HookKind {
     BLOCKING,
 
     /** The same hooks, each on a thread that the pool does not know, behind a stage. */
-    ASYNC;
+    ASYNC,
+    /** Blocking hooks, of {@link OneKey}. */
+    KEYED;
 
     ItemFactory<CountedItem> of(CountingFactory factory) {
-        return this == BLOCKING ? factory : new Async(factory);
+        return switch (this) {
+            case BLOCKING -> factory;
+            case ASYNC -> new Async(factory);
+            case KEYED -> new OneKey.Factory(factory);
+        };
+    }
+
+    Pool<CountedItem> build(PoolBuilder<CountedItem> builder) {
+        return this == KEYED ? OneKey.build(builder) : builder.build();
     }
 
     PreparationStrategy<CountedItem> checking(PreparationStrategy<CountedItem> strategy) {
-        if (this == BLOCKING) {
+        if (this != ASYNC) {
             return strategy;
         }
         return new AsyncPreparationStrategy<>() {

@@ -39,7 +39,7 @@ class ModelTest extends ContractFixture {
     void thePoolFollowsTheModel(int seed) {
         random = new SplittableRandom(seed);
         int max = random.nextInt(1, 5);
-        model = new PoolModel(random.nextInt(max + 1), max, pick(List.of(0, 2, PoolOptions.UNLIMITED)));
+        model = new PoolModel(anyMin(max), max, pick(List.of(0, 2, PoolOptions.UNLIMITED)));
         checksItems = random.nextBoolean();
         var builder = (checksItems ? checked() : plain())
                 .min(model.min)
@@ -56,6 +56,11 @@ class ModelTest extends ContractFixture {
             eventually(this::assertPoolMatchesModel);
             attempts.keySet().removeIf(request -> request.state != State.WAITING && request.state != State.HOLDING);
         }
+    }
+
+    /** The {@code min} of a key lapses with its items, which {@link SharingModelTest} covers. */
+    private int anyMin(int max) {
+        return hookKind == HookKind.KEYED ? 0 : random.nextInt(max + 1);
     }
 
     private String step() {
@@ -75,7 +80,7 @@ class ModelTest extends ContractFixture {
             return "clear";
         } else if (choice < 95) {
             int max = random.nextInt(1, 6);
-            model.resize(random.nextInt(max + 1), max);
+            model.resize(anyMin(max), max);
             resize(model.min, max);
             return "resize " + model.min + ".." + max;
         }

@@ -253,6 +253,7 @@ class OutageTest extends ContractFixture {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aCallerOrAClearGetsAPromptTryDuringALongPause(boolean byClear) {
+        fromHereOnlyWhereAnEmptyPoolRemembers();
         factory.always(Hook.CREATE, Action.REFUSE);
         start(plain().min(1).failFast(false).listener(events));
         for (int failures = 1; failures < 12; failures++) {

@@ -31,7 +31,7 @@ class PoolBuilderTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "MAX_PER_KEY")
     void anOptionHasOneNameInTheBuilderTheOptionsAndConfiguration(Option option) throws Exception {
         Object value = otherThanTheDefault(option);
         setter(option).invoke(builder, value);
@@ -52,7 +52,7 @@ class PoolBuilderTest {
     @ParameterizedTest
     @EnumSource(
             mode = EnumSource.Mode.EXCLUDE,
-            names = {"FAIR", "FAIL_FAST", "INLINE_READY_CHECK"})
+            names = {"FAIR", "FAIL_FAST", "INLINE_READY_CHECK", "MAX_PER_KEY"})
     void aNegativeValueIsRefusedWithTheOptionsNameAndTheValue(Option option) {
         Object negative = option.type() == Integer.class ? Integer.valueOf(-3) : Duration.ofSeconds(-3);
 

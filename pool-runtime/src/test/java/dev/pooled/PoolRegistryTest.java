@@ -3,6 +3,7 @@ package dev.pooled;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.pooled.support.GeneratedPool;
@@ -139,5 +140,28 @@ class PoolRegistryTest {
                     .isThrownBy(() -> registry.register(late))
                     .withMessageContaining("closed");
         }
+    }
+
+    @Test
+    void aKeyedPoolIsFoundAsOneAndClosedWithTheRest() {
+        KeyedPool<String, StringBuilder> tenants = KeyedPool.<String, StringBuilder>builder(StringBuilder::new)
+                .name("Tenants")
+                .build();
+        try (PoolRegistry both = new PoolRegistry()) {
+            both.register(tenants, StringBuilder.class);
+            Pool<Object> plain =
+                    both.register(Pool.builder(Object::new).name("Plain").build());
+
+            assertThat(both.<String, CharSequence>getKeyed("Tenants", CharSequence.class)
+                            .call("a", CharSequence::toString))
+                    .isEqualTo("a");
+            assertThat(both.all()).containsExactly(tenants, plain);
+            assertThat(both.pools()).containsExactly(plain);
+            assertThatThrownBy(() -> both.get("Tenants", StringBuilder.class))
+                    .hasMessageContaining("Tenants (java.lang.StringBuilder, keyed)");
+            assertThatThrownBy(() -> both.getKeyed("Plain", Object.class))
+                    .hasMessageContaining("There is no keyed pool");
+        }
+        assertThat(tenants.isClosed()).isTrue();
     }
 }

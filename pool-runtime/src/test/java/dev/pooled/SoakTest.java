@@ -1,9 +1,11 @@
 package dev.pooled;
 
+import static dev.pooled.Eventually.resultOf;
 import static dev.pooled.Eventually.until;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pooled.engine.KeyedEngine;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +18,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -36,6 +39,9 @@ class SoakTest extends PoolFixture {
     private final LongAdder hangs = new LongAdder();
     private final Queue<Throwable> surprises = new ConcurrentLinkedQueue<>();
     private volatile boolean running;
+
+    /** What else goes on, twenty times a second. */
+    private Runnable besides = () -> {};
 
     @Test
     void aHundredMillionLeasesShareNoItemLoseNoPlaceAndRetainNothing() {
@@ -60,18 +66,62 @@ class SoakTest extends PoolFixture {
                         .asyncExecutor(Runnable::run));
     }
 
+    @Test
+    void soDoTenMillionOverKeysThatComeAndGoAndShareALimitWithAPlainPool() {
+        SharedLimit limit = SharedLimit.of(16);
+        ThreadLocal<int[]> run = ThreadLocal.withInitial(() -> new int[2]);
+        // A thread keeps to a key for a while. Most are among the first few, and the rest hardly come again.
+        Supplier<String> keys = () -> {
+            int[] leftAndKey = run.get();
+            ThreadLocalRandom random = ThreadLocalRandom.current();
+            if (leftAndKey[0]-- <= 0) {
+                leftAndKey[0] = random.nextInt(400);
+                leftAndKey[1] = random.nextInt(random.nextInt(4) == 0 ? 1_000_000 : 12);
+            }
+            return "key" + leftAndKey[1];
+        };
+        try (Pool<CountedItem> neighbour = inRealTime()
+                .min(3)
+                .failFast(false)
+                .limit(limit)
+                .leaseTimeout(ofMillis(100))
+                .build()) {
+            besides = () -> leaseBlocking(neighbour, new LongAdder());
+            soak(
+                    10_000_000,
+                    Pool.builder(new OneKey.Factory(factory))
+                            .name(id)
+                            .limit(limit)
+                            .environment(poolThreads.environment),
+                    builder -> new OverKeys<>(KeyedEngine.start(builder.blueprint(), null), keys));
+            resultOf(neighbour.closeAsync());
+        }
+        // The factory's totals are those of both pools.
+        resultOf(pool.closeAsync());
+        assertThat(factory.mostExisting()).isEqualTo(16);
+        endCheck.forgetPool();
+    }
+
     private void soak(long leases, PoolBuilder<CountedItem> builder) {
+        soak(leases, builder, PoolBuilder::build);
+    }
+
+    private void soak(
+            long leases,
+            PoolBuilder<CountedItem> builder,
+            Function<PoolBuilder<CountedItem>, Pool<CountedItem>> build) {
         assertThat(VirtualThreads.AVAILABLE)
                 .as("the soak needs JDK 21 or later")
                 .isTrue();
         factory.always(Hook.CREATE, misbehavingOneIn(50));
         factory.always(Hook.DESTROY, misbehavingOneIn(50));
-        start(builder.min(2)
+        pool = build.apply(builder.min(2)
                 .max(16)
                 .failFast(false)
                 .leaseTimeout(ofMillis(100))
                 .creationTimeout(ofMillis(20))
                 .preparationTimeout(ofMillis(20)));
+        endCheck.watch(pool);
         List<Long> heap = new ArrayList<>();
 
         for (int round = 1; round <= ROUNDS; round++) {
@@ -127,6 +177,7 @@ class SoakTest extends PoolFixture {
                 long before = granted();
                 LockSupport.parkNanos(ofMillis(50).toNanos());
                 disturb();
+                besides.run();
                 until("the pool to make progress", () -> granted() > before || !surprises.isEmpty());
             }
         } finally {
@@ -166,8 +217,12 @@ class SoakTest extends PoolFixture {
     }
 
     private void leaseBlocking(LongAdder count) {
+        leaseBlocking(pool, count);
+    }
+
+    private static void leaseBlocking(Pool<CountedItem> from, LongAdder count) {
         try {
-            use(pool.lease(), count);
+            use(from.lease(), count);
         } catch (LeaseTimeoutException | ItemCreationException | ItemPreparationException expected) {
             // The pool counts these.
         }

@@ -96,6 +96,7 @@ class WaitingTest extends ContractFixture {
     @ParameterizedTest
     @CsvSource({"ASYNC, false, 0", "ASYNC, true, 0", "BLOCKING, true, 0", "BLOCKING, false, 3"})
     void aNewcomerDoesNotOvertake(Caller caller, boolean fair, int waitedMillis) {
+        fromHereOnlyWithoutKeys();
         start(Pool.builder(factory.withoutReset())
                 .name(id)
                 .environment(environment)
@@ -170,6 +171,7 @@ class WaitingTest extends ContractFixture {
 
     @EachCaller
     void maxWaitersDoesNotCountCallersWhoWaitForACreation(Caller caller) {
+        fromHereOnlyWhereAnEmptyPoolRemembers();
         start(plain().max(3).maxWaiters(0).maxConcurrentCreates(1));
         hold().invalidate();
         poolThreads.awaitEnd();

@@ -31,6 +31,9 @@ public @interface Pooled {
     /** The most items that ever exist at once. */
     int max() default 100;
 
+    /** For a {@code KeyedItemFactory}, the most items that ever exist at once for one key. {@link #max} bounds them too. */
+    int maxPerKey() default UNLIMITED;
+
     /** The bound on a whole lease call: queueing, creating, checking and preparing. */
     String leaseTimeout() default "30s";
 

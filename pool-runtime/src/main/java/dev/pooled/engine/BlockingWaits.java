@@ -1,12 +1,12 @@
 package dev.pooled.engine;
 
+import dev.pooled.engine.core.Common;
 import dev.pooled.engine.core.Grant;
 import dev.pooled.engine.core.Group;
+import dev.pooled.engine.core.KeyForgottenException;
 import dev.pooled.engine.core.Place;
 import dev.pooled.engine.core.Refusal;
-import dev.pooled.engine.core.Refusals;
 import dev.pooled.engine.core.Rules;
-import dev.pooled.engine.core.Setup;
 import dev.pooled.engine.core.ThreadWaiter;
 import dev.pooled.engine.event.Events;
 import dev.pooled.engine.exec.Spinning;
@@ -14,7 +14,6 @@ import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.hook.CheckSpeed;
 import dev.pooled.engine.slot.Damage;
 import dev.pooled.engine.slot.Slot;
-import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -25,28 +24,16 @@ final class BlockingWaits<T> {
 
     private final Rules rules;
     private final Time time;
-    private final Events events;
-    private final Refusals refusals;
-    private final Damage damage;
-    private final Group<T> group;
+
     private final LeaseCheck<T> check;
     private final CheckSpeed checkSpeed;
     private final Parking parking;
     private final Deliveries deliveries;
 
     BlockingWaits(
-            Setup<T> setup,
-            Group<T> group,
-            LeaseCheck<T> check,
-            CheckSpeed checkSpeed,
-            Parking parking,
-            Deliveries deliveries) {
-        this.rules = setup.rules();
-        this.time = setup.environment().time();
-        this.events = setup.events();
-        this.refusals = setup.refusals();
-        this.damage = setup.damage();
-        this.group = group;
+            Common<T> common, LeaseCheck<T> check, CheckSpeed checkSpeed, Parking parking, Deliveries deliveries) {
+        this.rules = common.rules;
+        this.time = common.environment.time();
         this.check = check;
         this.checkSpeed = checkSpeed;
         this.parking = parking;
@@ -59,7 +46,9 @@ final class BlockingWaits<T> {
      * @param unready a place that the caller is checking, whose item a worker must check or prepare
      */
     @Nullable
-    Place<T> await(long timeout, boolean waitsForHolders, @Nullable Place<T> unready) {
+    Place<T> await(Group<T> group, long timeout, boolean waitsForHolders, @Nullable Place<T> unready) {
+        Events events = group.setup().events();
+        Damage damage = group.setup().damage();
         long since = time.now();
         long deadline = Time.after(since, timeout);
         Throwable trace = rules.traceCaller();
@@ -71,14 +60,18 @@ final class BlockingWaits<T> {
             while (true) {
                 ThreadWaiter<T> earlier = waiter;
                 waiter = new ThreadWaiter<>(since, deadline, trace, waitsForHolders);
-                awaitOutcome(waiter, group.join(waiter, earlier, unready));
+                Group.Joined joined = group.join(waiter, earlier, unready);
+                if (joined == Group.Joined.FORGOTTEN) {
+                    break;
+                }
+                awaitOutcome(group, waiter, joined);
                 Grant<T> grant = waiter.grant;
                 if (grant == null) {
                     break;
                 }
                 place = grant.place;
                 turn = grant.turn;
-                turn = Slot.isLeased(turn) ? turn : check.pass(place, turn);
+                turn = Slot.isLeased(turn) ? turn : check.pass(group, place, turn);
                 if (Slot.isLeased(turn)) {
                     if (events.timesLeases()) {
                         place.time(turn, time.now());
@@ -102,14 +95,17 @@ final class BlockingWaits<T> {
             }
             throw cutShort;
         }
-        Refusal refusal = Objects.requireNonNull(waiter.refusal);
-        if (!waitsForHolders && refusal == refusals.tooManyWaiters) {
+        Refusal refusal = waiter.refusal;
+        if (refusal == null) {
+            throw new KeyForgottenException(deadline == Time.NEVER ? Time.NEVER : Math.max(0, deadline - time.now()));
+        }
+        if (!waitsForHolders && refusal == group.setup().refusals().tooManyWaiters) {
             return null;
         }
         throw events.leaseFailed(refusal.toException());
     }
 
-    private void awaitOutcome(ThreadWaiter<T> waiter, Group.Joined joined) {
+    private void awaitOutcome(Group<T> group, ThreadWaiter<T> waiter, Group.Joined joined) {
         if (!waiter.hasOutcome()) {
             deliveries.beforeBlocking();
             // A check that is over in microseconds is not worth two context switches.
@@ -119,16 +115,16 @@ final class BlockingWaits<T> {
         }
         while (!waiter.hasOutcome()) {
             if (Thread.currentThread().isInterrupted()) {
-                group.withdraw(waiter, refusals.interrupted);
+                group.withdraw(waiter, group.setup().refusals().interrupted);
             } else if (waiter.isNudged()) {
-                compete(waiter);
+                compete(group, waiter);
             } else {
-                parking.park(waiter.deadline);
+                parking.park(group, waiter.deadline);
             }
         }
     }
 
-    private void compete(ThreadWaiter<T> waiter) {
+    private void compete(Group<T> group, ThreadWaiter<T> waiter) {
         group.settle(false);
         if (!waiter.hasOutcome()) {
             LockSupport.parkNanos(group, NAP);

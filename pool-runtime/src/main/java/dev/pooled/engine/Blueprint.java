@@ -2,6 +2,7 @@ package dev.pooled.engine;
 
 import dev.pooled.PoolListener;
 import dev.pooled.PoolOptions;
+import dev.pooled.SharedLimit;
 import dev.pooled.engine.exec.Environment;
 import dev.pooled.engine.hook.Hooks;
 import java.util.List;
@@ -15,5 +16,6 @@ public record Blueprint<T>(
         Hooks<T> hooks,
         List<PoolListener> listeners,
         @Nullable Executor asyncExecutor,
+        @Nullable SharedLimit limit,
         StageFollower stageFollower,
         Environment environment) {}

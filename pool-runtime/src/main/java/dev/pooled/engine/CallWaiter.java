@@ -16,15 +16,15 @@ final class CallWaiter<T, R extends @Nullable Object> extends FutureWaiter<T> {
             long since,
             long deadline,
             @Nullable Throwable trace,
-            Tools<T> tools,
+            Releaser<T> releaser,
             Function<? super T, ? extends CompletionStage<R>> work) {
-        super(since, deadline, trace, tools);
+        super(since, deadline, trace, releaser);
         this.call = new AsyncCall<>(work, result);
     }
 
     @Override
     Runnable onGrant(Grant<T> granted) {
-        SlotLease<T> lease = new SlotLease<>(tools.releaser(), granted.place, granted.turn, granted.item);
+        SlotLease<T> lease = new SlotLease<>(releaser, granted.place, granted.turn, granted.item);
         return () -> call.beginOnce(lease);
     }
 

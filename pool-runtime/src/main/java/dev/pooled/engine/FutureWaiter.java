@@ -2,10 +2,8 @@ package dev.pooled.engine;
 
 import dev.pooled.PoolException;
 import dev.pooled.engine.core.Grant;
-import dev.pooled.engine.core.Group;
 import dev.pooled.engine.core.Refusal;
 import dev.pooled.engine.core.Waiter;
-import dev.pooled.engine.event.Events;
 import dev.pooled.engine.slot.Damage;
 import dev.pooled.internal.Handles;
 import java.lang.invoke.MethodHandles;
@@ -20,20 +18,19 @@ import org.jspecify.annotations.Nullable;
  * the waiter leaves the queue or its item goes back.
  */
 abstract class FutureWaiter<T> extends Waiter<T> implements Runnable {
-    record Tools<T>(Group<T> group, Releaser<T> releaser, Deliveries deliveries, Events events, Damage damage) {}
 
     private static final VarHandle VERDICT = Handles.of(MethodHandles.lookup(), "verdict", Runnable.class);
 
     @SuppressWarnings("UnnecessaryLambda") // A verdict that leaves nothing to carry out.
     private static final Runnable ABANDONED = () -> {};
 
-    final Tools<T> tools;
+    final Releaser<T> releaser;
 
     private volatile @Nullable Runnable verdict;
 
-    FutureWaiter(long since, long deadline, @Nullable Throwable trace, Tools<T> tools) {
-        super(since, deadline, trace);
-        this.tools = tools;
+    FutureWaiter(long since, long deadline, @Nullable Throwable trace, Releaser<T> releaser) {
+        super(since, deadline, trace, true);
+        this.releaser = releaser;
     }
 
     /** Returns what gives the caller their lease. It is run only if the pool wins, and perhaps more than once. */
@@ -47,20 +44,20 @@ abstract class FutureWaiter<T> extends Waiter<T> implements Runnable {
     @Override
     protected final void perform(boolean mayUseExecutor) {
         if (refusal == null) {
-            tools.deliveries().deliver(this, mayUseExecutor);
+            releaser.deliveries().deliver(this, mayUseExecutor);
         } else {
-            tools.deliveries().deliverNotice(this);
+            releaser.deliveries().deliverNotice(this);
         }
     }
 
     @Override
     protected final boolean dependsOnExecutor() {
-        return tools.deliveries().usesExecutor() && !isServed();
+        return releaser.deliveries().usesExecutor() && !isServed();
     }
 
     @Override
     protected final void bypassExecutor() {
-        tools.deliveries().deliverOnWorker(this);
+        releaser.deliveries().deliverOnWorker(this);
     }
 
     @Override
@@ -69,11 +66,11 @@ abstract class FutureWaiter<T> extends Waiter<T> implements Runnable {
         if (verdict == null && refused != null) {
             PoolException failure = refused.toException();
             if (decide(() -> onFailure(failure))) {
-                var unused = tools.events().leaseFailed(failure);
+                var unused = releaser.events.leaseFailed(failure);
             }
         } else if (verdict == null && decide(onGrant(Objects.requireNonNull(grant)))) {
-            tools.events().countUndelivered(-1);
-            tools.events().leaseGranted(since);
+            releaser.events.countUndelivered(-1);
+            releaser.events.leaseGranted(since);
         }
         carryOutVerdict();
     }
@@ -88,12 +85,12 @@ abstract class FutureWaiter<T> extends Waiter<T> implements Runnable {
 
     /** Ends the wait for a caller who no longer wants an item. Returns false if it had ended already. */
     final boolean abandon() {
-        Damage damage = tools.damage();
+        Damage damage = releaser.group.setup().damage();
         if (!decide(ABANDONED)) {
             return false;
         }
         try {
-            tools.group().abandon(this);
+            releaser.group.abandon(this);
         } catch (Error cutShort) {
             gone = true;
             Grant<T> granted = grant;

@@ -1,11 +1,11 @@
 package dev.pooled.engine;
 
+import dev.pooled.engine.core.Common;
 import dev.pooled.engine.core.Grant;
 import dev.pooled.engine.core.Group;
+import dev.pooled.engine.core.KeyForgottenException;
 import dev.pooled.engine.core.Place;
-import dev.pooled.engine.core.Refusals;
 import dev.pooled.engine.core.Rules;
-import dev.pooled.engine.core.Setup;
 import dev.pooled.engine.exec.Scheduler;
 import dev.pooled.engine.exec.StaticInitialiser;
 import dev.pooled.engine.exec.Time;
@@ -20,55 +20,41 @@ final class FutureWaits<T> {
     private final Rules rules;
     private final Time time;
     private final Scheduler scheduler;
-    private final Refusals refusals;
     private final StaticInitialiser initialiser;
-    private final FutureWaiter.Tools<T> tools;
 
-    FutureWaits(
-            Setup<T> setup,
-            Group<T> group,
-            Releaser<T> releaser,
-            Deliveries deliveries,
-            StaticInitialiser initialiser) {
-        this.rules = setup.rules();
-        this.time = setup.environment().time();
-        this.scheduler = setup.environment().scheduler();
-        this.refusals = setup.refusals();
+    FutureWaits(Common<T> common, StaticInitialiser initialiser) {
+        this.rules = common.rules;
+        this.time = common.environment.time();
+        this.scheduler = common.environment.scheduler();
         this.initialiser = initialiser;
-        this.tools = new FutureWaiter.Tools<>(group, releaser, deliveries, setup.events(), setup.damage());
     }
 
     <R> CompletableFuture<R> lease(
-            long timeout, Function<? super TrackedLease<T>, R> wrap, @Nullable Place<T> unready) {
+            Releaser<T> releaser, long timeout, Function<? super TrackedLease<T>, R> wrap, @Nullable Place<T> unready) {
         long now = time.now();
-        LeaseWaiter<T, R> waiter = new LeaseWaiter<>(now, Time.after(now, timeout), rules.traceCaller(), tools, wrap);
+        LeaseWaiter<T, R> waiter =
+                new LeaseWaiter<>(now, Time.after(now, timeout), rules.traceCaller(), releaser, wrap);
         enqueue(waiter, unready);
         return waiter.future;
     }
 
     <R extends @Nullable Object> CompletableFuture<R> call(
-            Function<? super T, ? extends CompletionStage<R>> work, @Nullable Place<T> unready) {
+            Releaser<T> releaser, Function<? super T, ? extends CompletionStage<R>> work, @Nullable Place<T> unready) {
         long now = time.now();
         CallWaiter<T, R> waiter =
-                new CallWaiter<>(now, Time.after(now, rules.leaseTimeout), rules.traceCaller(), tools, work);
+                new CallWaiter<>(now, Time.after(now, rules.leaseTimeout), rules.traceCaller(), releaser, work);
         enqueue(waiter, unready);
         return waiter.call.result;
     }
 
     private void enqueue(FutureWaiter<T> waiter, @Nullable Place<T> unready) {
-        Damage damage = tools.damage();
+        Group<T> group = waiter.releaser.group;
+        Damage damage = group.setup().damage();
         try {
-            boolean served = tools.group().join(waiter, null, unready) == Group.Joined.SERVED;
-            while (!served && initialiser.help(waiter.deadline)) {
-                served = waiter.hasOutcome();
-            }
-            if (!served && !scheduler.isRunning()) {
-                // No timeout would come, and unlike a thread, a future cannot see to that itself.
-                tools.group().withdraw(waiter, refusals.noTimer);
-                served = true;
-            }
-            if (served) {
-                waiter.run();
+            Group.Joined joined = group.join(waiter, null, unready);
+            if (joined != Group.Joined.FORGOTTEN) {
+                deliverIfDecided(group, waiter, joined == Group.Joined.SERVED);
+                return;
             }
         } catch (Throwable cutShort) {
             waiter.gone = true;
@@ -78,6 +64,22 @@ final class FutureWaits<T> {
             }
             damage.found = true;
             throw cutShort;
+        }
+        throw new KeyForgottenException(waiter.deadline == Time.NEVER ? Time.NEVER : waiter.deadline - waiter.since);
+    }
+
+    private void deliverIfDecided(Group<T> group, FutureWaiter<T> waiter, boolean servedAtOnce) {
+        boolean served = servedAtOnce;
+        while (!served && initialiser.help(waiter.deadline)) {
+            served = waiter.hasOutcome();
+        }
+        if (!served && !scheduler.isRunning()) {
+            // No timeout would come, and unlike a thread, a future cannot see to that itself.
+            group.withdraw(waiter, group.setup().refusals().noTimer);
+            served = true;
+        }
+        if (served) {
+            waiter.run();
         }
     }
 }

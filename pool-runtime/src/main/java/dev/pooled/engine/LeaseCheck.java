@@ -1,29 +1,18 @@
 package dev.pooled.engine;
 
 import dev.pooled.DestroyReason;
-import dev.pooled.engine.core.CallerHooks;
 import dev.pooled.engine.core.Fitness;
 import dev.pooled.engine.core.Group;
 import dev.pooled.engine.core.Place;
-import dev.pooled.engine.core.Setup;
-import dev.pooled.engine.event.Events;
 import dev.pooled.engine.hook.Hooks;
 import dev.pooled.engine.slot.Slot;
 
 /** What a caller does with an item between taking and leasing it: the age limits, and an inline ready check. */
 final class LeaseCheck<T> {
-    private final Fitness fitness;
-    private final Events events;
-    private final CallerHooks callerHooks;
     private final Hooks<T> hooks;
-    private final Group<T> group;
 
-    LeaseCheck(Setup<T> setup, Hooks<T> hooks, Group<T> group) {
-        this.fitness = setup.fitness();
-        this.events = setup.events();
-        this.callerHooks = setup.callerHooks();
+    LeaseCheck(Hooks<T> hooks) {
         this.hooks = hooks;
-        this.group = group;
     }
 
     /**
@@ -31,7 +20,8 @@ final class LeaseCheck<T> {
      *
      * @return the lease; or the same turn, if a worker must check or prepare the item; or {@code NONE} if it had to go
      */
-    long pass(Place<T> place, long turn) {
+    long pass(Group<T> group, Place<T> place, long turn) {
+        Fitness fitness = group.setup().fitness();
         long now = fitness.now();
         DestroyReason unfit = fitness.whyUnfit(place, now);
         if (unfit == null && fitness.needsCheck(place, now)) {
@@ -39,7 +29,7 @@ final class LeaseCheck<T> {
             if (!fitness.checksInline() || Thread.currentThread().isInterrupted()) {
                 return turn;
             }
-            if (callerHooks.needsWatchdog()) {
+            if (group.setup().callerHooks().needsWatchdog()) {
                 group.wakeWatchdog();
             }
             try {
@@ -47,7 +37,7 @@ final class LeaseCheck<T> {
                     return turn;
                 }
             } catch (Throwable failure) {
-                return fail(place, turn, failure);
+                return fail(group, place, turn, failure);
             }
             now = fitness.now();
             place.checkedAt = Math.max(place.checkedAt, now);
@@ -61,9 +51,9 @@ final class LeaseCheck<T> {
         return lease;
     }
 
-    private long fail(Place<T> place, long turn, Throwable failure) {
+    private long fail(Group<T> group, Place<T> place, long turn, Throwable failure) {
         Interrupts.keep(failure);
-        events.preparationFailed(failure, false);
+        group.setup().events().preparationFailed(failure, false);
         group.discard(place, turn, DestroyReason.NOT_READY);
         if (failure instanceof StackOverflowError full) {
             // The next item would fare no better on this stack.

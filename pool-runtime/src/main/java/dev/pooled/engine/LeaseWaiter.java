@@ -15,9 +15,9 @@ final class LeaseWaiter<T, R> extends FutureWaiter<T> implements LeaseStage.Requ
             long since,
             long deadline,
             @Nullable Throwable trace,
-            Tools<T> tools,
+            Releaser<T> releaser,
             Function<? super TrackedLease<T>, R> wrap) {
-        super(since, deadline, trace, tools);
+        super(since, deadline, trace, releaser);
         this.wrap = wrap;
     }
 
@@ -30,7 +30,7 @@ final class LeaseWaiter<T, R> extends FutureWaiter<T> implements LeaseStage.Requ
 
     @Override
     Runnable onGrant(Grant<T> granted) {
-        TrackedLease<T> lease = new TrackedLease<>(tools.releaser(), granted.place, granted.turn, granted.item);
+        TrackedLease<T> lease = new TrackedLease<>(releaser, granted.place, granted.turn, granted.item);
         R value = wrap.apply(lease);
         return () -> {
             if (!future.isDone()) {

@@ -1,10 +1,11 @@
 package dev.pooled.engine;
 
+import dev.pooled.ItemFunction;
 import dev.pooled.Lease;
 import dev.pooled.PoolException;
+import dev.pooled.engine.core.Group;
 import dev.pooled.engine.core.Place;
 import dev.pooled.engine.core.Rules;
-import dev.pooled.engine.core.Setup;
 import dev.pooled.engine.core.ThreadWaiter;
 import dev.pooled.engine.event.Events;
 import dev.pooled.engine.event.Holders;
@@ -30,31 +31,31 @@ final class Lender<T> {
     private static MethodHandle takeOrWait =
             OutOfLine.method(MethodHandles.lookup(), "takeOrWait", Place.class, long.class, boolean.class);
 
+    /** What the lenders of all partitions of a pool use. */
+    record Tools<T>(
+            Rules rules,
+            Time time,
+            LeaseCheck<T> check,
+            BlockingWaits<T> blockingWaits,
+            FutureWaits<T> futureWaits,
+            StageFollower stageFollower) {}
+
+    final Group<T> group;
     private final Rules rules;
-    private final Time time;
     private final Events events;
     private final Gate<ThreadWaiter<T>> gate;
     private final IdleSlots<Place<T>> idle;
-    private final LeaseCheck<T> check;
     private final Releaser<T> releaser;
-    private final BlockingWaits<T> blockingWaits;
-    private final FutureWaits<T> futureWaits;
+    private final Tools<T> tools;
 
-    Lender(
-            Setup<T> setup,
-            LeaseCheck<T> check,
-            Releaser<T> releaser,
-            BlockingWaits<T> blockingWaits,
-            FutureWaits<T> futureWaits) {
-        this.rules = setup.rules();
-        this.time = setup.environment().time();
-        this.events = setup.events();
-        this.gate = setup.gate();
-        this.idle = setup.idle();
-        this.check = check;
+    Lender(Group<T> group, Releaser<T> releaser, Tools<T> tools) {
+        this.group = group;
+        this.rules = tools.rules;
+        this.events = group.setup().events();
+        this.gate = group.setup().gate();
+        this.idle = group.setup().idle();
         this.releaser = releaser;
-        this.blockingWaits = blockingWaits;
-        this.futureWaits = futureWaits;
+        this.tools = tools;
     }
 
     SlotLease<T> lease(long timeout) {
@@ -89,8 +90,41 @@ final class Lender<T> {
         }
     }
 
-    Optional<Lease<T>> tryLease() {
-        Place<T> place = takeOrWait(rules.leaseTimeout, false);
+    <R extends @Nullable Object, X extends Exception> R call(long timeout, ItemFunction<T, R, X> work) throws X {
+        SlotLease<T> lease = lease(timeout);
+        // On JDK 17, using the lease itself in a handler would have it allocated.
+        Place<T> place = lease.place;
+        long turn = lease.turn;
+        T item = lease.item;
+        Throwable failure = null;
+        boolean stillInUse = false;
+        try {
+            R result = work.apply(item);
+            if (result instanceof CompletionStage<?>) {
+                result = tools.stageFollower.follow(new SlotLease<>(releaser, place, turn, item), result);
+                stillInUse = true;
+            }
+            return result;
+        } catch (Throwable thrown) {
+            failure = thrown;
+            throw thrown;
+        } finally {
+            try {
+                if (failure != null) {
+                    releaser.workFailed(place, turn, failure);
+                }
+                if (!stillInUse) {
+                    releaser.release(place, turn);
+                }
+            } catch (Error cutShort) {
+                place.dropped = turn > place.dropped ? turn : place.dropped;
+                place.damage.found = true;
+            }
+        }
+    }
+
+    Optional<Lease<T>> tryLease(long timeout) {
+        Place<T> place = takeOrWait(timeout, false);
         if (place == null) {
             return Optional.empty();
         }
@@ -108,11 +142,11 @@ final class Lender<T> {
     private @Nullable Place<T> takeOrWait(long timeout, boolean waitsForHolders) {
         Place<T> place = takeIdle();
         if (place == null) {
-            return blockingWaits.await(timeout, waitsForHolders, null);
+            return tools.blockingWaits.await(group, timeout, waitsForHolders, null);
         }
         long turn = place.word;
         try {
-            return Slot.isLeased(turn) ? place : blockingWaits.await(timeout, waitsForHolders, place);
+            return Slot.isLeased(turn) ? place : tools.blockingWaits.await(group, timeout, waitsForHolders, place);
         } catch (Throwable failure) {
             // Unless the pool has taken the place over, as it has before any ordinary failure.
             if (!(failure instanceof PoolException)) {
@@ -127,7 +161,7 @@ final class Lender<T> {
     <R> CompletableFuture<R> leaseAsync(long timeout, Function<? super TrackedLease<T>, R> wrap) {
         Place<T> place = takeIdle();
         if (place == null) {
-            return futureWaits.lease(timeout, wrap, null);
+            return tools.futureWaits.lease(releaser, timeout, wrap, null);
         }
         long turn = place.word;
         try {
@@ -135,7 +169,7 @@ final class Lender<T> {
             return Slot.isLeased(turn)
                     ? CompletableFuture.completedFuture(
                             wrap.apply(new TrackedLease<>(releaser, place, turn, place.item).track()))
-                    : futureWaits.lease(timeout, wrap, place);
+                    : tools.futureWaits.lease(releaser, timeout, wrap, place);
         } catch (Throwable cutShort) {
             place.dropped = turn > place.dropped ? turn : place.dropped;
             place.damage.found = true;
@@ -147,12 +181,12 @@ final class Lender<T> {
             Function<? super T, ? extends CompletionStage<R>> work) {
         Place<T> place = takeIdle();
         if (place == null) {
-            return futureWaits.call(work, null);
+            return tools.futureWaits.call(releaser, work, null);
         }
         long turn = place.word;
         try {
             if (!Slot.isLeased(turn)) {
-                return futureWaits.call(work, place);
+                return tools.futureWaits.call(releaser, work, place);
             }
             place.holder = Holders.ASYNC;
             AsyncCall<T, R> call = new AsyncCall<>(work, new CompletableFuture<>());
@@ -178,7 +212,7 @@ final class Lender<T> {
             long turn = place.word;
             try {
                 place.holder = Holders.idOf(Thread.currentThread());
-                turn = rules.checksOnLease ? check.pass(place, turn) : turn;
+                turn = rules.checksOnLease ? tools.check.pass(group, place, turn) : turn;
                 if (Slot.isLeased(turn)) {
                     announce(place, turn);
                 }
@@ -199,12 +233,12 @@ final class Lender<T> {
             return true;
         }
         ThreadWaiter<T> first = gate.overtakable();
-        return first != null && first.isYoung(time);
+        return first != null && first.isYoung(tools.time);
     }
 
     private void announce(Place<T> place, long lease) {
         if (events.timesLeases()) {
-            place.time(lease, time.now());
+            place.time(lease, tools.time.now());
         }
         if (rules.leakThreshold != Time.NEVER) {
             place.takenBy = rules.traceCaller();

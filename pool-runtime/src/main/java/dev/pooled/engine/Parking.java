@@ -6,6 +6,7 @@ import dev.pooled.engine.exec.Scheduler;
 import dev.pooled.engine.exec.StaticInitialiser;
 import dev.pooled.engine.exec.ThreadStarter;
 import dev.pooled.engine.exec.Time;
+import dev.pooled.engine.share.Total;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -15,19 +16,17 @@ import java.util.concurrent.locks.LockSupport;
 final class Parking {
     private final Time time;
     private final Scheduler scheduler;
-    private final Group<?> group;
 
     private final StaticInitialiser initialiser;
 
-    Parking(Environment environment, Group<?> group, StaticInitialiser initialiser) {
+    Parking(Environment environment, StaticInitialiser initialiser) {
         this.initialiser = initialiser;
         this.time = environment.time();
         this.scheduler = environment.scheduler();
-        this.group = group;
     }
 
     /** Parks once. Like {@link LockSupport#park}, it may return for no reason. */
-    void park(long deadline) {
+    void park(Group<?> group, long deadline) {
         if (initialiser.help(deadline)) {
             return;
         }
@@ -42,7 +41,11 @@ final class Parking {
             time.park(hasTimer ? left : Math.min(left, ThreadStarter.RETRY));
         }
         if (left <= 0 || !hasTimer) {
-            group.tick();
+            group.run();
+        }
+        Total total = group.setup().common().total;
+        if (!hasTimer && total != null) {
+            total.look();
         }
     }
 

@@ -1,7 +1,6 @@
 package dev.pooled.engine;
 
 import dev.pooled.DestroyReason;
-import dev.pooled.engine.core.CallerHooks;
 import dev.pooled.engine.core.Fitness;
 import dev.pooled.engine.core.Group;
 import dev.pooled.engine.core.LeaseTracker;
@@ -11,7 +10,6 @@ import dev.pooled.engine.core.ThreadWaiter;
 import dev.pooled.engine.event.Events;
 import dev.pooled.engine.event.Holders;
 import dev.pooled.engine.exec.Task;
-import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.exec.Workers;
 import dev.pooled.engine.hook.Hooks;
 import dev.pooled.engine.slot.Gate;
@@ -28,48 +26,37 @@ public final class Releaser<T> {
     private static MethodHandle finish =
             OutOfLine.method(MethodHandles.lookup(), "finish", void.class, Place.class, long.class, boolean.class);
 
-    private final String id;
-    private final Fitness fitness;
-    private final CallerHooks callerHooks;
-    private final boolean resetsHere;
-    private final Time time;
-    private final Events events;
+    /** What the releasers of all partitions of a pool use. */
+    record Tools<T>(Hooks<T> hooks, Workers.TaskQueue resets, Deliveries deliveries) {}
+
+    final Group<T> group;
+    final Events events;
     private final Gate<ThreadWaiter<T>> gate;
     private final IdleSlots<Place<T>> idle;
-    private final Hooks<T> hooks;
-    private final Group<T> group;
+    private final Fitness fitness;
+    private final Tools<T> tools;
+    private final boolean resetsHere;
     private final boolean inspects;
 
-    private final LeaseTracker.Register tracking;
-    private final Workers.TaskQueue resets;
-    private final Deliveries deliveries;
+    /** Whether a release may be no more than a change of the word. */
+    private final boolean quick;
 
-    Releaser(
-            String id,
-            Setup<T> setup,
-            Hooks<T> hooks,
-            Group<T> group,
-            Workers.TaskQueue resets,
-            Deliveries deliveries) {
-        this.tracking = setup.tracking();
-        this.resets = resets;
-        this.deliveries = deliveries;
-        this.id = id;
-        this.fitness = setup.fitness();
-        this.callerHooks = setup.callerHooks();
-        this.resetsHere = hooks.resets() && !hooks.resetsAsync();
-        this.time = setup.environment().time();
+    Releaser(Group<T> group, Tools<T> tools) {
+        Setup<T> setup = group.setup();
+        this.group = group;
         this.events = setup.events();
         this.gate = setup.gate();
         this.idle = setup.idle();
-        this.hooks = hooks;
-        this.group = group;
+        this.fitness = setup.fitness();
+        this.tools = tools;
+        this.resetsHere = tools.hooks.resets() && !tools.hooks.resetsAsync();
         this.inspects = setup.rules().inspectsOnRelease;
+        this.quick = !inspects && !setup.rules().keyed;
     }
 
     /** If this throws, the caller must drop the lease as {@link Damage} describes. */
     public void release(Place<T> place, long lease) {
-        boolean published = !inspects && place.tryQuickRelease(lease);
+        boolean published = quick && place.tryQuickRelease(lease);
         if (published) {
             idle.released(place);
         }
@@ -96,6 +83,7 @@ public final class Releaser<T> {
     }
 
     private boolean releaseWithCare(Place<T> place, long lease) {
+        fitness.noteRelease(place);
         if (!inspects && !Slot.isTimed(place.word) && idle.publish(place, lease)) {
             return true;
         }
@@ -109,7 +97,7 @@ public final class Releaser<T> {
                 events.leaseEnded(place.since);
             }
             DestroyReason unfit = inspect(place, turn);
-            if (unfit == null && hooks.resetsAsync()) {
+            if (unfit == null && tools.hooks.resetsAsync()) {
                 group.reset(place, turn);
                 return false;
             }
@@ -133,11 +121,11 @@ public final class Releaser<T> {
         }
         if (resetsHere) {
             place.holder = Holders.idOf(Thread.currentThread());
-            if (callerHooks.needsWatchdog()) {
+            if (group.setup().callerHooks().needsWatchdog()) {
                 group.wakeWatchdog();
             }
             try {
-                hooks.reset(place.item);
+                tools.hooks.reset(place.item);
             } catch (Throwable failure) {
                 Interrupts.keep(failure);
                 events.resetFailed(failure);
@@ -153,13 +141,17 @@ public final class Releaser<T> {
      */
     private void serveWaiter() {
         ThreadWaiter<T> first = gate.overtakable();
-        if (first == null || !first.tryNudge(time)) {
+        if (first == null || !first.tryNudge(group.setup().environment().time())) {
             group.settle(true);
         }
     }
 
     LeaseTracker.Register tracking() {
-        return tracking;
+        return group.setup().common().tracking;
+    }
+
+    Deliveries deliveries() {
+        return tools.deliveries;
     }
 
     /** Whether the releasing thread runs a {@code reset}. */
@@ -169,9 +161,9 @@ public final class Releaser<T> {
 
     /** Has a worker run a release that may block. What follows is a continuation, and must not hold up other releases. */
     public void onWorker(Runnable release, Runnable then) {
-        resets.submit(Task.of(() -> {
+        tools.resets.submit(Task.of(() -> {
             release.run();
-            deliveries.deliverOnWorker(then);
+            tools.deliveries.deliverOnWorker(then);
         }));
     }
 
@@ -188,7 +180,7 @@ public final class Releaser<T> {
     /** Retires the item at release, unless its factory says that it is reusable after this failure. */
     public void workFailed(Place<T> place, long lease, Throwable failure) {
         try {
-            if (hooks.isReusableAfter(failure)) {
+            if (tools.hooks.isReusableAfter(failure)) {
                 return;
             }
         } catch (Throwable undecided) {
@@ -203,6 +195,7 @@ public final class Releaser<T> {
 
     /** The error for use after release. */
     public IllegalStateException leaseEnded() {
-        return new IllegalStateException(id + ": this lease has ended, and its item is no longer yours to use");
+        return new IllegalStateException(
+                events.id() + ": this lease has ended, and its item is no longer yours to use");
     }
 }

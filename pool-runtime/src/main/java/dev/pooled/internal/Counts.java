@@ -17,4 +17,24 @@ public record Counts(
         long suspectedLeaks,
         Optional<Throwable> creationFailure,
         long oldestLeaseNanos,
-        boolean exhausted) {}
+        boolean exhausted) {
+    public static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, Optional.empty(), 0, false);
+
+    public Counts asExhausted() {
+        return new Counts(
+                allocated,
+                available,
+                leased,
+                queued,
+                overdueHooks,
+                totalLeases,
+                totalCreated,
+                totalDestroyed,
+                leaseExceptions,
+                preparationExceptions,
+                suspectedLeaks,
+                creationFailure,
+                oldestLeaseNanos,
+                true);
+    }
+}

@@ -10,6 +10,11 @@ import java.time.temporal.ChronoUnit;
 public enum Option {
     MIN("min", Kind.COUNT, "0", "Items created and prepared at start, and kept. Leased ones count."),
     MAX("max", Kind.POSITIVE_LIMIT, "100", "The most items that ever exist at once."),
+    MAX_PER_KEY(
+            "maxPerKey",
+            Kind.POSITIVE_LIMIT,
+            "none",
+            "In a keyed pool, the most items that ever exist at once for one key."),
     LEASE_TIMEOUT(
             "leaseTimeout",
             Kind.TIMEOUT,
@@ -124,13 +129,14 @@ public enum Option {
     }
 
     /**
-     * Checks the one rule that spans two options.
+     * Checks the rules that span several options.
      *
-     * @throws IllegalArgumentException if {@code min} is above {@code max}
+     * @throws IllegalArgumentException if {@code min} is above {@code max} or {@code maxPerKey}
      */
-    public static void checkBounds(int min, int max) {
-        if (min > max) {
-            throw new IllegalArgumentException("min (" + min + ") must not be greater than max (" + max + ")");
+    public static void checkBounds(int min, int max, int maxPerKey) {
+        if (min > Math.min(max, maxPerKey)) {
+            throw new IllegalArgumentException("min (" + min + ") must not be greater than "
+                    + (min > max ? "max (" + max : "maxPerKey (" + maxPerKey) + ")");
         }
     }
 }

@@ -19,14 +19,28 @@ public record Setting(Object value, String key) {
     public static void checkBounds(Map<Option, Setting> settings) {
         Setting min = settings.getOrDefault(Option.MIN, defaultOf(Option.MIN));
         Setting max = settings.getOrDefault(Option.MAX, defaultOf(Option.MAX));
+        Setting maxPerKey = settings.getOrDefault(Option.MAX_PER_KEY, defaultOf(Option.MAX_PER_KEY));
         try {
-            Option.checkBounds((Integer) min.value, (Integer) max.value);
+            Option.checkBounds((Integer) min.value, (Integer) max.value, (Integer) maxPerKey.value);
         } catch (IllegalArgumentException problem) {
-            String keys = Stream.of(min, max)
+            String keys = Stream.of(min, (Integer) min.value > (Integer) max.value ? max : maxPerKey)
                     .filter(setting -> !setting.key.isEmpty())
                     .map(Setting::toString)
                     .collect(Collectors.joining(" and "));
             throw keys.isEmpty() ? problem : new IllegalArgumentException(problem.getMessage() + ". See " + keys);
+        }
+    }
+
+    /**
+     * Checks the settings of a pool without keys.
+     *
+     * @throws IllegalArgumentException if they limit {@code maxPerKey}, naming the key that does
+     */
+    public static void checkUnkeyed(Map<Option, Setting> settings) {
+        Setting maxPerKey = settings.get(Option.MAX_PER_KEY);
+        if (maxPerKey != null && !maxPerKey.value.equals(Option.UNLIMITED)) {
+            throw new IllegalArgumentException("maxPerKey is for a pool with a KeyedItemFactory. Did you mean max?"
+                    + (maxPerKey.key.isEmpty() ? "" : " See " + maxPerKey));
         }
     }
 

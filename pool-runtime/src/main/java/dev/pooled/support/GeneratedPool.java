@@ -6,9 +6,6 @@ import dev.pooled.ItemFunction;
 import dev.pooled.Lease;
 import dev.pooled.Pool;
 import dev.pooled.PoolBuilder;
-import dev.pooled.PoolListener;
-import dev.pooled.PoolOptions;
-import dev.pooled.PoolStats;
 import dev.pooled.engine.PoolEngine;
 import java.time.Duration;
 import java.util.Optional;
@@ -24,8 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the item type
  */
 @SuppressWarnings("exports") // JSpecify stays optional for users.
-public abstract class GeneratedPool<T> implements Pool<T> {
-    private final Class<?> itemType;
+public abstract class GeneratedPool<T> extends GeneratedBase implements Pool<T> {
     private final PoolEngine<T> engine;
 
     /**
@@ -43,15 +39,17 @@ public abstract class GeneratedPool<T> implements Pool<T> {
             ItemFactory<T> factory,
             Consumer<PoolBuilder<T>> annotated,
             Consumer<PoolBuilder<T>> customizer) {
-        PoolBuilder<T> builder = new PoolBuilder<>(factory, itemName) {};
-        annotated.andThen(customizer).accept(builder);
-        this.itemType = itemType;
-        this.engine = (PoolEngine<T>) builder.build();
+        this(itemType, start(new PoolBuilder<>(factory, itemName) {}, annotated.andThen(customizer)));
     }
 
-    /** Returns the item's erased class. */
-    public final Class<?> itemType() {
-        return itemType;
+    private GeneratedPool(Class<?> itemType, PoolEngine<T> engine) {
+        super(itemType, engine);
+        this.engine = engine;
+    }
+
+    private static <T> PoolEngine<T> start(PoolBuilder<T> builder, Consumer<PoolBuilder<T>> settings) {
+        settings.accept(builder);
+        return (PoolEngine<T>) builder.build();
     }
 
     /** Leases an item for a client, or for one call of a facade. */
@@ -59,7 +57,7 @@ public abstract class GeneratedPool<T> implements Pool<T> {
         return new ClientLease<>(engine.lease(), null);
     }
 
-    /** Leases an item for a client without blocking. Cancelling the returned future loses nothing. */
+    /** Leases an item for a client without blocking. It can be given up as {@link #leaseAsync()} can. */
     protected final <C> CompletableFuture<C> leaseForClientAsync(Function<ClientLease<T>, C> newClient) {
         return engine.leaseAsyncAs(lease -> newClient.apply(new ClientLease<>(lease, lease)));
     }
@@ -103,75 +101,5 @@ public abstract class GeneratedPool<T> implements Pool<T> {
     public final <R extends @Nullable Object> CompletableFuture<R> callAsync(
             Function<? super T, ? extends CompletionStage<R>> work) {
         return engine.callAsync(work);
-    }
-
-    @Override
-    public final void clear() {
-        engine.clear();
-    }
-
-    @Override
-    public final CompletableFuture<Void> clearAsync() {
-        return engine.clearAsync();
-    }
-
-    @Override
-    public final CompletableFuture<Void> whenOldItemsGone() {
-        return engine.whenOldItemsGone();
-    }
-
-    @Override
-    public final void resize(int min, int max) {
-        engine.resize(min, max);
-    }
-
-    @Override
-    public final String id() {
-        return engine.id();
-    }
-
-    @Override
-    public final PoolOptions options() {
-        return engine.options();
-    }
-
-    @Override
-    public final PoolStats stats() {
-        return engine.stats();
-    }
-
-    @Override
-    public final boolean isClosed() {
-        return engine.isClosed();
-    }
-
-    @Override
-    public final void addListener(PoolListener listener) {
-        engine.addListener(listener);
-    }
-
-    @Override
-    public final void removeListener(PoolListener listener) {
-        engine.removeListener(listener);
-    }
-
-    @Override
-    public final void close() {
-        engine.close();
-    }
-
-    @Override
-    public final void closeWithin(Duration timeout) {
-        engine.closeWithin(timeout);
-    }
-
-    @Override
-    public final CompletableFuture<Void> closeAsync() {
-        return engine.closeAsync();
-    }
-
-    @Override
-    public final String toString() {
-        return engine.toString();
     }
 }

@@ -64,6 +64,7 @@ class OutageSimulationTest {
                 new Hooks<>(backend, backend, List.of()),
                 List.of(),
                 null,
+                null,
                 ClientLease::holdFor,
                 new Environment(new Time(agenda.threads), agenda.threads, agenda.threads)));
         // A burst leaves idle items behind.

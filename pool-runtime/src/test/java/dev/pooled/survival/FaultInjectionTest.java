@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** An error at each step of the engine in turn, once or for the rest of that thread's operation. */
 class FaultInjectionTest {
-    private static final int SEEDS = Integer.getInteger("pooled.test.faultSeeds", 4);
+    private static final int SEEDS = Integer.getInteger("pooled.test.faultSeeds", 5);
     private static final ClassLoader LOADER = new FaultyLoader();
 
     private final Logger logger = Logger.getLogger("dev.pooled");

@@ -7,14 +7,18 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pooled.ItemFactory;
+import dev.pooled.KeyedItemFactory;
 import dev.pooled.Lease;
+import dev.pooled.OverKeys;
 import dev.pooled.Pool;
 import dev.pooled.PoolClosedException;
 import dev.pooled.PoolException;
 import dev.pooled.PoolListener;
 import dev.pooled.PoolOptions;
 import dev.pooled.PoolStats;
+import dev.pooled.SharedLimit;
 import dev.pooled.engine.Blueprint;
+import dev.pooled.engine.KeyedEngine;
 import dev.pooled.engine.PoolEngine;
 import dev.pooled.engine.SlotLease;
 import dev.pooled.engine.exec.Environment;
@@ -76,7 +80,7 @@ public final class FaultyRun {
         }
     }
 
-    /** The bits of the seed choose the options and hooks, so that 32 seeds try them all. */
+    /** The bits of the seed choose the options and hooks, and whether the pool has keys, so that 64 seeds try them all. */
     private static PoolOptions options(int seed) {
         return Pool.builder(Object::new)
                 .max(MAX)
@@ -91,16 +95,21 @@ public final class FaultyRun {
 
     private FaultyRun(int seed, PoolOptions options) {
         random = new Random(new SplittableRandom(seed).nextLong());
-        ItemFactory<Item> factory = (seed & 1) == 0 ? new Factory() : new ResettingFactory();
+        Factory factory = (seed & 1) == 0 ? new Factory() : new ResettingFactory();
         boolean checks = (seed & 2) != 0;
-        pool = PoolEngine.start(new Blueprint<>(
+        boolean keyed = (seed & 32) != 0;
+        Blueprint<Item> blueprint = new Blueprint<>(
                 "faulty",
                 options,
                 new Hooks<>(factory, checks ? Item::isReady : null, List.of()),
                 (seed & 4) == 0 ? List.of() : List.of(new PoolListener() {}),
                 (seed & 8) == 0 ? null : Runnable::run,
+                keyed ? SharedLimit.of(MAX) : null,
                 ClientLease::holdFor,
-                new Environment(new Time(threads), threads, threads)));
+                new Environment(new Time(threads), threads, threads));
+        pool = keyed
+                ? new OverKeys<>(KeyedEngine.<Integer, Item>start(blueprint, null), () -> random.nextInt(MAX + 1))
+                : PoolEngine.start(blueprint);
     }
 
     private void play() {
@@ -255,7 +264,12 @@ public final class FaultyRun {
         }
     }
 
-    private class Factory implements ItemFactory<Item> {
+    private class Factory implements ItemFactory<Item>, KeyedItemFactory<Integer, Item> {
+        @Override
+        public Item create(Integer key) throws IOException {
+            return create();
+        }
+
         @Override
         public Item create() throws IOException {
             if (!backendWorks) {

@@ -7,17 +7,17 @@ import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.exec.WorkContext;
 import dev.pooled.engine.exec.Workers;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.List;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.Queue;
 import java.util.Set;
+import java.util.WeakHashMap;
 
 /** Time, a timer and workers that all run on the test's thread, so that a run is the same every time. */
 public final class OneThread implements Clock, Scheduler, Workers, Workers.TaskQueue {
     private final Queue<Task> tasks = new ArrayDeque<>();
-    private final Set<Task> submitted = new HashSet<>();
-    private final List<ManualAlarm> alarms = new ArrayList<>();
+    private final Set<Task> submitted = Collections.newSetFromMap(new WeakHashMap<>());
+    private final Set<ManualAlarm> alarms = new LinkedHashSet<>();
     private final Runnable whileParked;
     private long now;
 
@@ -46,16 +46,27 @@ public final class OneThread implements Clock, Scheduler, Workers, Workers.TaskQ
         }
     }
 
+    public boolean hasWork() {
+        return !tasks.isEmpty();
+    }
+
     public void advance(long nanos) {
         now += nanos;
-        for (ManualAlarm alarm : alarms) {
-            while (alarm.due <= now) {
-                alarm.cancel();
-                if (!attempt(alarm.action)) {
-                    alarm.ringBy(now);
-                }
+        for (ManualAlarm alarm = firstDue(); alarm != null; alarm = firstDue()) {
+            alarm.cancel();
+            if (!attempt(alarm.action)) {
+                alarm.ringBy(now);
             }
         }
+    }
+
+    private ManualAlarm firstDue() {
+        for (ManualAlarm alarm : alarms) {
+            if (alarm.due <= now) {
+                return alarm;
+            }
+        }
+        return null;
     }
 
     @Override
@@ -87,9 +98,7 @@ public final class OneThread implements Clock, Scheduler, Workers, Workers.TaskQ
 
     @Override
     public Alarm alarm(Runnable action) {
-        ManualAlarm alarm = new ManualAlarm(action);
-        alarms.add(alarm);
-        return alarm;
+        return new ManualAlarm(action);
     }
 
     @Override
@@ -102,7 +111,7 @@ public final class OneThread implements Clock, Scheduler, Workers, Workers.TaskQ
         return true;
     }
 
-    private static final class ManualAlarm implements Alarm {
+    private final class ManualAlarm implements Alarm {
         final Runnable action;
         long due = Time.NEVER;
 
@@ -113,11 +122,13 @@ public final class OneThread implements Clock, Scheduler, Workers, Workers.TaskQ
         @Override
         public void ringBy(long time) {
             due = Math.min(due, time);
+            alarms.add(this);
         }
 
         @Override
         public void cancel() {
             due = Time.NEVER;
+            alarms.remove(this);
         }
     }
 }

@@ -65,6 +65,7 @@ final class Race implements Clock {
                 new Hooks<>(factory, traits.contains(Trait.CHECKS_INLINE) ? Race::isReady : null, List.of()),
                 List.of(),
                 traits.contains(Trait.DELIVERS_INLINE) ? Runnable::run : null,
+                null,
                 ClientLease::holdFor,
                 new Environment(new Time(this), background, background));
         pool = PoolEngine.start(blueprint, idle);

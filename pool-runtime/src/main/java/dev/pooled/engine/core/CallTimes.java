@@ -16,6 +16,7 @@ final class CallTimes<T> {
 
     private final Rules rules;
     private final Fitness fitness;
+    private final Stock<T> stock;
     private final Timers timers;
     private final Outbox outbox;
     private final FactoryCalls<T> calls;
@@ -25,13 +26,12 @@ final class CallTimes<T> {
 
     private long lastStepBegan;
 
-    // How long the latest success took, and the number of the latest call that was quick by any standard.
-    private long checkTook;
-    private long creationTook;
+    // The number of the latest call that was quick by any standard.
     private long quickCheck;
     private long quickCreation;
 
-    CallTimes(Setup<T> setup, Timers timers, Outbox outbox, FactoryCalls<T> calls) {
+    CallTimes(Setup<T> setup, Stock<T> stock, Timers timers, Outbox outbox, FactoryCalls<T> calls) {
+        this.stock = stock;
         this.rules = setup.rules();
         this.fitness = setup.fitness();
         this.timers = timers;
@@ -39,17 +39,17 @@ final class CallTimes<T> {
         this.calls = calls;
     }
 
-    long creationTook() {
-        return creationTook;
-    }
-
     long slowCheck() {
-        return Math.max(SLOW_CHECK, checkTook + checkTook / 2);
+        return Math.max(SLOW_CHECK, stock.checkTook + stock.checkTook / 2);
     }
 
     private long slowAt(FactoryCall<T> call) {
-        if (call.purpose == Step.DESTROY || (call.status != Status.ON_TIME && call.status != Status.ABANDONED)) {
+        if (call.status != Status.ON_TIME && call.status != Status.ABANDONED) {
             return Time.NEVER;
+        }
+        if (call.purpose == Step.DESTROY) {
+            // Whoever counts on its place must then look elsewhere.
+            return rules.sharesPlaces ? Time.after(call.began, SLOW_CHECK) : Time.NEVER;
         }
         if (call.purpose != Step.CREATE) {
             return Time.after(call.began, slowCheck() / (call.isProbe ? 2 : 1));
@@ -58,7 +58,7 @@ final class CallTimes<T> {
         long patience = call.isProbe || call.running != Step.CREATE
                 ? SLOW_CREATION
                 : Math.max(SHORTEST_PATIENCE, Math.min(rules.leaseTimeout / 2, SLOW_CREATION));
-        return Time.after(call.began, Math.max(patience, creationTook + creationTook / 2));
+        return Time.after(call.began, Math.max(patience, stock.creationTook + stock.creationTook / 2));
     }
 
     /** Starts the clock on a step that is about to run. Returns false if it must not run. */
@@ -93,8 +93,8 @@ final class CallTimes<T> {
         boolean isCreation = call.purpose == Step.CREATE;
         // One that was stuck says nothing about the backend.
         if (call.status != Status.STUCK) {
-            creationTook = isCreation ? took : creationTook;
-            checkTook = isCreation ? checkTook : took;
+            stock.creationTook = isCreation ? took : stock.creationTook;
+            stock.checkTook = isCreation ? stock.checkTook : took;
         }
         if (call.status != Status.ON_TIME) {
             return;
@@ -152,6 +152,10 @@ final class CallTimes<T> {
             calls.setStatus(call, call.isWanted() ? Status.SLOW : Status.ABANDONED_AND_SLOW);
             if (call.purpose == Step.CHECK) {
                 fitness.endTrust();
+            }
+            if (rules.keyed) {
+                // All keys share their workers, which a dead host must not fill.
+                outbox.post(Deferred.of(call.job::stepAside));
             }
         }
     }

@@ -4,9 +4,11 @@ import dev.pooled.engine.core.FactoryCall.Status;
 import dev.pooled.engine.event.Events;
 import dev.pooled.engine.event.Holders;
 import dev.pooled.engine.exec.Time;
+import dev.pooled.engine.share.Total;
 import dev.pooled.engine.slot.Slot;
 import dev.pooled.internal.Counts;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.LongFunction;
 
@@ -22,7 +24,9 @@ final class Census<T> {
     private final Events events;
     private final Refusals refusals;
     private final Outbox outbox;
-    private final Capacity capacity;
+    private final Common<T> common;
+    private final Stock<T> stock;
+    private final Capacity<T> capacity;
     private final Places<T> places;
     private final FactoryCalls<T> calls;
     private final WaitQueue<T> waiters;
@@ -35,13 +39,16 @@ final class Census<T> {
 
     Census(
             Setup<T> setup,
+            Stock<T> stock,
             Outbox outbox,
-            Capacity capacity,
+            Capacity<T> capacity,
             Places<T> places,
             FactoryCalls<T> calls,
             WaitQueue<T> waiters,
             Supply<T> supply,
             Growth<T> growth) {
+        this.common = setup.common();
+        this.stock = stock;
         this.rules = setup.rules();
         this.events = setup.events();
         this.refusals = setup.refusals();
@@ -61,6 +68,7 @@ final class Census<T> {
         int checking;
         int resetting;
         int overdue;
+        int items;
         long leases;
         long oldestLease;
 
@@ -72,10 +80,12 @@ final class Census<T> {
     private Tally tally(long now) {
         Tally tally = new Tally();
         int idle = 0;
-        long leases = -events.undelivered() - places.turnsWithoutLease();
+        int items = 0;
+        long leases = -events.undelivered() - stock.turnsWithoutLease;
         for (Place<T> place : places.all()) {
             long word = place.word;
             leases += Slot.leases(word);
+            items += place.item == null ? 0 : 1;
             if (Slot.isIdle(word)) {
                 idle++;
             } else {
@@ -83,6 +93,7 @@ final class Census<T> {
             }
         }
         tally.idle = idle;
+        tally.items = items;
         tally.leases = leases;
         return tally;
     }
@@ -111,6 +122,10 @@ final class Census<T> {
             outbox.report(events::recovered);
             exhausted = false;
         }
+        if (rules.keyed) {
+            common.leases.addAndGet(tally.leases - stock.leasesCounted);
+            stock.leasesCounted = tally.leases;
+        }
         return new Counts(
                 supply.items(),
                 tally.idle,
@@ -118,8 +133,8 @@ final class Census<T> {
                 waiters.size(),
                 calls.count(Status.OVERDUE) + tally.overdue,
                 tally.leases,
-                places.created(),
-                places.destroyed(),
+                stock.created,
+                stock.created - tally.items,
                 events.leaseExceptions(),
                 events.preparationExceptions(),
                 events.suspectedLeaks(),
@@ -135,8 +150,12 @@ final class Census<T> {
      */
     LongFunction<Refusal> timeouts(long now, String goal, boolean wantedAnItem) {
         Tally tally = tally(now);
+        Total total = common.total;
+        if (total != null && capacity.isShort()) {
+            return timeoutsForLackOfPlaces(total, describe(tally, now), now, goal);
+        }
         String state = describe(tally, now);
-        Holders holders = holders(tally.withCallers());
+        Holders holders = holders(places.all());
         Throwable cause = growth.failureToBlame(now);
         if (wantedAnItem && tally.withCallers() >= capacity.max()) {
             if (!exhausted) {
@@ -149,12 +168,23 @@ final class Census<T> {
         return since -> refusals.timedOut(now - since, goal, state, holders, cause);
     }
 
-    private Holders holders(int count) {
-        int[] threads = new int[count];
+    private LongFunction<Refusal> timeoutsForLackOfPlaces(Total total, String ownState, long now, String goal) {
+        String state = total.explainTimeout() + ownState;
+        Holders holders = holders(total.slotsInUse());
+        Throwable unanswered = total.terms().failure();
+        Throwable cause = unanswered != null ? unanswered : growth.failureToBlame(now);
+        if (events.beginsShortage()) {
+            outbox.report(() -> events.exhausted(state, holders));
+        }
+        return since -> refusals.timedOut(now - since, goal, state, holders, cause);
+    }
+
+    private static Holders holders(List<? extends Slot> slots) {
+        int[] threads = new int[slots.size()];
         int found = 0;
-        for (Place<T> place : places.all()) {
-            if (found < count && Slot.isWithCaller(place.word)) {
-                threads[found++] = place.holder;
+        for (Slot slot : slots) {
+            if (Slot.isWithCaller(slot.word)) {
+                threads[found++] = ((Place<?>) slot).holder;
             }
         }
         return new Holders(Arrays.copyOf(threads, found));
@@ -162,13 +192,15 @@ final class Census<T> {
 
     private String describe(Tally tally, long now) {
         int max = capacity.max();
-        String text = (tally.withCallers() >= max ? "; the pool is exhausted" : "") + " (leased=" + tally.leased
+        String text = (tally.withCallers() >= max ? "; the " + (rules.keyed ? "key" : "pool") + " is exhausted" : "")
+                + " (leased=" + tally.leased
                 + ", available=" + tally.idle + ", waiting=" + waiters.size() + ", creating="
                 + calls.wanted(Step.CREATE)
                 + ", checking=" + (calls.wanted(Step.CHECK) + tally.checking) + ", resetting="
                 + (calls.wanted(Step.RESET) + tally.resetting) + ", destroying=" + calls.wanted(Step.DESTROY)
                 + ", cleared=" + (calls.count(Status.ABANDONED) + calls.count(Status.ABANDONED_AND_SLOW)) + ", overdue="
-                + calls.count(Status.OVERDUE) + ", max=" + max + ")";
+                + calls.count(Status.OVERDUE) + (max < common.options.max() && rules.keyed ? ", maxPerKey=" : ", max=")
+                + max + ")";
         if (tally.leased > 0) {
             text += "; the oldest lease has been out for at least " + Time.text(tally.oldestLease)
                     + (rules.leakThreshold == Time.NEVER ? " (leakThreshold shows where it was taken)" : "");

@@ -22,9 +22,11 @@ final class Dispatcher<T> {
     private final Outbox outbox;
     private final WaitQueue<T> waiters;
     private final Supply<T> supply;
+    private final Capacity<T> capacity;
     private final ExecutorWatch executorWatch;
 
-    Dispatcher(Setup<T> setup, Outbox outbox, WaitQueue<T> waiters, Supply<T> supply) {
+    Dispatcher(Setup<T> setup, Outbox outbox, WaitQueue<T> waiters, Capacity<T> capacity, Supply<T> supply) {
+        this.capacity = capacity;
         this.rules = setup.rules();
         this.time = setup.environment().time();
         this.fitness = setup.fitness();
@@ -38,6 +40,9 @@ final class Dispatcher<T> {
     }
 
     void serveIdleItems() {
+        for (Place<T> evicted = capacity.nextEvicted(); evicted != null; evicted = capacity.nextEvicted()) {
+            supply.destroy(evicted, DestroyReason.EVICTED);
+        }
         // The gate is written before every look for an idle slot, also after the first waiter changes: a release that
         // saw the old one may have left its item for that one to fetch.
         for (updateGate(); wantsIdleItem(); updateGate()) {
@@ -47,7 +52,11 @@ final class Dispatcher<T> {
             }
             Waiter<T> first = waiters.first();
             long now = fitness.now();
-            if (first == null || whyUnwanted(place, now) != null || !fitness.needsCheck(place, now)) {
+            if (whyUnwanted(place, now) != null) {
+                offer(place, now);
+            } else if (capacity.yields()) {
+                supply.destroy(place, DestroyReason.EVICTED);
+            } else if (first == null || !fitness.needsCheck(place, now)) {
                 offer(place, now);
             } else if (!needsMoreChecks()) {
                 makeIdle(place);
@@ -61,7 +70,9 @@ final class Dispatcher<T> {
     }
 
     private boolean wantsIdleItem() {
-        return supply.isAboveMax() || (rules.alwaysQueues ? needsMoreChecks() : waiters.size() > 0);
+        return supply.isAboveMax()
+                || capacity.isCalled()
+                || (rules.alwaysQueues ? needsMoreChecks() : waiters.size() > 0);
     }
 
     private boolean needsMoreChecks() {
@@ -69,7 +80,7 @@ final class Dispatcher<T> {
     }
 
     private void updateGate() {
-        boolean barred = supply.isClosed() || supply.isAboveMax();
+        boolean barred = supply.isClosed() || supply.isAboveMax() || capacity.isCalled();
         boolean strict = barred || rules.fair || rules.alwaysQueues || waiters.hasFutures();
         gate.setContended(
                 barred || waiters.size() > 0,
@@ -158,9 +169,9 @@ final class Dispatcher<T> {
     /** After the pool has lost some of its means, sends away each {@code tryLease} that would now wait for a holder. */
     void refuseImpatient(int servable, Refusal refusal) {
         Waiter<T> waiter = waiters.last();
-        for (int left = waiters.size() - servable; left > 0 && waiter != null; left--) {
+        for (int left = waiters.size() - servable; left > 0 && waiter != null && waiters.hasImpatient(); left--) {
             Waiter<T> ahead = waiter.ahead;
-            if (!waiter.waitsForHolders()) {
+            if (!waiter.waitsForHolders) {
                 refuse(waiter, refusal);
             }
             waiter = ahead;
@@ -185,6 +196,11 @@ final class Dispatcher<T> {
             }
         }
         return Math.min(waiters.nextDeadline(), executorWatch.expire(now));
+    }
+
+    /** Whether a grant may still be waiting for the user's executor. */
+    boolean watchesExecutor() {
+        return !executorWatch.isEmpty();
     }
 
     void repair() {

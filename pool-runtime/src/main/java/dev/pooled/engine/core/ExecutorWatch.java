@@ -25,6 +25,10 @@ final class ExecutorWatch {
         this.outbox = outbox;
     }
 
+    boolean isEmpty() {
+        return watched.isEmpty();
+    }
+
     /** Called before a grant is made. */
     void watch(Waiter<?> waiter) {
         if (waiter.dependsOnExecutor()) {

@@ -43,6 +43,14 @@ final class FactoryCalls<T> {
         return counts[purpose.ordinal() * STATUSES + status.ordinal()];
     }
 
+    int count(Step purpose) {
+        int sum = 0;
+        for (int status = 0; status < STATUSES; status++) {
+            sum += counts[purpose.ordinal() * STATUSES + status];
+        }
+        return sum;
+    }
+
     int countedOn(Step purpose) {
         return count(purpose, Status.ON_TIME) + count(purpose, Status.SLOW);
     }

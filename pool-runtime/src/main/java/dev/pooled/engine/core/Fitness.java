@@ -2,14 +2,13 @@ package dev.pooled.engine.core;
 
 import dev.pooled.DestroyReason;
 import dev.pooled.PoolOptions;
-import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.slot.Slot;
 import org.jspecify.annotations.Nullable;
 
 /** Says whether an item may be lent as it is, must be checked first, or must go. Any thread may use it. */
 public final class Fitness {
     private final Rules rules;
-    private final Time time;
+    private final Common<?> common;
     private final boolean needsClock;
 
     /** A check that passed by this time no longer spares an item the next one. */
@@ -20,15 +19,19 @@ public final class Fitness {
 
     private volatile boolean inlineSuspended;
 
-    public Fitness(Rules rules, Time time) {
-        this.rules = rules;
-        this.time = time;
+    public Fitness(Common<?> common) {
+        this.common = common;
+        this.rules = common.rules;
         this.needsClock = rules.hasAgeLimit || (rules.checks && rules.trustWindow != 0);
     }
 
     /** The time to pass to the methods below. The clock is read only if an option depends on it. */
     public long now() {
-        return needsClock ? time.now() : 0;
+        return needsClock ? readClock() : 0;
+    }
+
+    private long readClock() {
+        return common.environment.time().now();
     }
 
     /** Why an idle item must be destroyed instead of lent, if it must. */
@@ -50,8 +53,21 @@ public final class Fitness {
         if (!rules.hasAgeLimit) {
             return null;
         }
-        place.since = time.now();
+        place.since = readClock();
         return place.since >= place.expiresAt ? DestroyReason.MAX_LIFETIME : null;
+    }
+
+    /** Puts an item that is being released last among those that other keys may evict. */
+    public void noteRelease(Place<?> place) {
+        if (common.useOrder != null) {
+            place.usedOrder = common.useOrder.next();
+        }
+    }
+
+    void noteCreation(Place<?> place) {
+        if (common.useOrder != null) {
+            place.usedOrder = common.useOrder.nextForAll();
+        }
     }
 
     public boolean needsCheck(Place<?> place, long now) {
@@ -64,7 +80,7 @@ public final class Fitness {
     /** Called when an item has failed. What broke it, such as a restart, may have broken all. */
     public void endTrust() {
         if (rules.trustWindow != 0) {
-            trustEndedAt = time.now();
+            trustEndedAt = readClock();
         }
     }
 

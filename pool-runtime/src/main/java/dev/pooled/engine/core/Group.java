@@ -2,39 +2,49 @@ package dev.pooled.engine.core;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.pooled.DestroyReason;
+import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.slot.Damage;
 import dev.pooled.internal.Counts;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The lock of one pool, and the only way to what it guards. A plain pool is a group of one {@link Partition}.
+ * The lock of one {@link Partition}, and the only way to what it guards. A plain pool has one, and a keyed pool has one
+ * for each key in use.
  *
  * <p>The lock is this object's monitor, because only that is released whatever is thrown. An operation that an error
  * cuts short leaves the group marked, and the next one begins with a repair.
  */
-public final class Group<T> {
-    private final Damage damage;
+public final class Group<T> implements Runnable {
+    private final Setup<T> setup;
+    private final Function<Group<T>, Job.Source<T>> jobs;
 
     @GuardedBy("this")
     private final Outbox outbox;
 
     @GuardedBy("this")
-    private final Partition<T> partition;
+    private final Stock<T> stock;
+
+    /** Null before the first operation, and while a key is at rest. */
+    @GuardedBy("this")
+    private @Nullable Partition<T> partition;
 
     /** Set while an operation runs. If it is found set, that operation never finished. */
     @GuardedBy("this")
     private boolean unfinished;
 
-    private volatile boolean closed;
-
     /** The jobs report to this group, so they are made from it. */
-    public Group(Setup<T> setup, int min, int max, Function<Group<T>, Job.Source<T>> jobs) {
-        damage = setup.damage();
-        outbox = new Outbox(setup.notices());
-        Timers timers = new Timers(setup.environment().scheduler(), this::tick);
-        partition = new Partition<>(setup, jobs.apply(this), timers, outbox, new Capacity(min, max));
+    public Group(Setup<T> setup, Function<Group<T>, Job.Source<T>> jobs) {
+        this.setup = setup;
+        this.jobs = jobs;
+        outbox = new Outbox(setup.common().notices);
+        stock = new Stock<>(setup, this);
+    }
+
+    public Setup<T> setup() {
+        return setup;
     }
 
     /** Takes the lock for one operation, and then does what that has put in the outbox. */
@@ -43,13 +53,20 @@ public final class Group<T> {
         Deferred action;
         Deferred last;
         synchronized (this) {
+            Damage damage = setup.damage();
             boolean needsRepair = unfinished || damage.found;
             unfinished = true;
+            Partition<T> working =
+                    partition == null ? new Partition<>(setup, stock, jobs.apply(this), outbox, this) : partition;
+            partition = working;
             if (needsRepair) {
                 damage.found = false;
-                partition.repair();
+                working.repair();
             }
-            result = operation.apply(partition);
+            result = operation.apply(working);
+            if (setup.key() != null && working.rest()) {
+                partition = null;
+            }
             unfinished = false;
             action = outbox.first;
             last = outbox.last;
@@ -100,7 +117,8 @@ public final class Group<T> {
     }
 
     /** Does whatever is due. It is the timer's work, but any thread may do it. */
-    public void tick() {
+    @Override
+    public void run() {
         run(Partition::tick, false);
     }
 
@@ -115,7 +133,9 @@ public final class Group<T> {
         SERVED,
         WAITING,
         /** They are the only waiter, and their item is being checked. */
-        ONE_CHECK_AWAY
+        ONE_CHECK_AWAY,
+        /** They have not joined, because the key has left its pool. */
+        FORGOTTEN
     }
 
     /**
@@ -126,6 +146,9 @@ public final class Group<T> {
      */
     public Joined join(Waiter<T> waiter, @Nullable Waiter<T> earlier, @Nullable Place<T> unready) {
         return ask(partition -> {
+            if (partition.isForgotten()) {
+                return Joined.FORGOTTEN;
+            }
             if (unready != null) {
                 partition.check(unready, unready.word);
             }
@@ -189,23 +212,21 @@ public final class Group<T> {
         run(partition -> partition.ended(call, outcome), call.purpose != Step.DESTROY);
     }
 
-    public boolean isClosed() {
-        return closed;
-    }
-
     public Counts count() {
         return ask(Partition::count);
     }
 
-    /** Returns false if the pool is closed. */
-    public boolean resize(int min, int max) {
-        return ask(partition -> partition.resize(min, max));
+    /** Called once the pool has new bounds. */
+    public void resized() {
+        run(Partition::resized, false);
     }
 
     // Each of these returns a goal. Unless that has ended by then, whenEnded is called once it has, and must not block.
 
     public Goal fill(Consumer<Goal> whenEnded) {
-        return ask(partition -> partition.fill(whenEnded));
+        return ask(partition ->
+                        partition.isForgotten() ? Optional.<Goal>empty() : Optional.of(partition.fill(whenEnded)))
+                .orElseThrow(() -> new KeyForgottenException(Time.NEVER));
     }
 
     public Goal clear(Consumer<Goal> whenEnded) {
@@ -217,12 +238,9 @@ public final class Group<T> {
         return ask(partition -> partition.drain(whenEnded));
     }
 
-    public Goal close(long timeout, Consumer<Goal> whenEnded) {
-        return ask(partition -> {
-            Goal empty = partition.close(timeout, whenEnded);
-            closed = true;
-            return empty;
-        });
+    /** For a pool that is closing: the goal that the last item is destroyed. */
+    public Goal empty(long timeout, Consumer<Goal> whenEnded) {
+        return ask(partition -> partition.empty(timeout, whenEnded));
     }
 
     /** The goal that no {@code destroy} is queued or running, overdue ones aside. */

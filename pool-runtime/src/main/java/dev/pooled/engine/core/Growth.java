@@ -21,18 +21,22 @@ final class Growth<T> {
     private final Supply<T> supply;
     private final Backoff backoff = new Backoff();
 
-    /** Items that were created and made ready. */
-    private long admitted;
+    private final Stock<T> stock;
+    private final Capacity<T> capacity;
 
     private int renewals;
 
     Growth(
             Setup<T> setup,
+            Stock<T> stock,
             Timers timers,
             WaitQueue<T> waiters,
             FactoryCalls<T> calls,
             CallTimes<T> times,
+            Capacity<T> capacity,
             Supply<T> supply) {
+        this.stock = stock;
+        this.capacity = capacity;
         this.rules = setup.rules();
         this.time = setup.environment().time();
         this.idle = setup.idle();
@@ -43,12 +47,12 @@ final class Growth<T> {
         this.supply = supply;
     }
 
-    long admitted() {
-        return admitted;
+    boolean isFailing() {
+        return backoff.isFailing();
     }
 
     void succeeded() {
-        admitted++;
+        stock.admitted++;
         backoff.succeeded();
     }
 
@@ -102,31 +106,48 @@ final class Growth<T> {
         int tended = calls.countedOn(Step.CHECK) + calls.countedOn(Step.RESET);
         int creating = calls.countedOn(Step.CREATE);
         // Destroying an item, or giving up a creation that was cleared away, frees a place soon.
-        int freeSoon = supply.room() + calls.size() - calls.onPoolItems() - overdue;
+        int freeSoon = (int) Math.min(
+                Integer.MAX_VALUE - tended, (long) capacity.prospects() + calls.size() - calls.onPoolItems() - overdue);
         boolean healthy = !backoff.isFailing() && calls.count(Step.CREATE, Status.SLOW) == 0;
-        if (hopeful ? !backoff.isFailing() : healthy && admitted > 0) {
+        if (hopeful ? !backoff.isFailing() : healthy && stock.admitted > 0) {
             return tended + Math.max(0, freeSoon);
         }
         if (hopeful && supply.items() == calls.onPoolItems()) {
             return Integer.MAX_VALUE; // There is no holder to wait for.
         }
         // Whoever would find nothing else gets the next attempt, and so its failure instead of a refusal.
-        int next = supply.items() == calls.onPoolItems() ? 1 : 0;
+        int next = supply.items() == calls.onPoolItems() && (!capacity.isShort() || freeSoon > 0) ? 1 : 0;
         return tended + Math.max(next, Math.min(creating, rules.maxConcurrentCreates));
     }
 
     void grow() {
-        int waiting = waiters.size();
         int belowMin = -supply.spare();
-        int room = supply.room();
+        int room = capacity.room();
         if (backoff.isFailing()) {
-            backoff.noteDemand(waiting > 0 || belowMin > 0 || calls.wanted(Step.CREATE) > 0, time.now());
+            backoff.noteDemand(waiters.size() > 0 || belowMin > 0 || calls.wanted(Step.CREATE) > 0, time.now());
         }
-        renewals = room <= 0 || backoff.isFailing() ? 0 : renewals;
+        renewals = room <= 0 || backoff.isFailing() || (renewals > 0 && capacity.isRefused()) ? 0 : renewals;
+        Decision decision = decide(belowMin, room);
+        int places =
+                decision instanceof Decision.Create create ? create.count() : decision == Decision.Other.PROBE ? 1 : 0;
+        int wanted = decision instanceof Decision.Create create ? create.forCallers() : places;
+        int granted = capacity.claim(supply.items(), wanted, places - wanted);
+        if (decision instanceof Decision.Create create) {
+            renewals -= Math.max(0, granted - (places - create.renewals()));
+        }
+        for (int left = granted; left > 0; left--) {
+            create(decision == Decision.Other.PROBE, time.now());
+        }
+        // A probe that others leave no place for makes room among its own.
+        makeRoom(decision == Decision.Other.PROBE && granted == 0 ? decide(belowMin, 0) : decision);
+    }
+
+    private Decision decide(int belowMin, int room) {
+        int waiting = waiters.size();
         boolean anySlow = calls.size() > 0 && calls.count(Status.SLOW) > 0;
         // The common cases, without the cost of describing them.
         if (supply.isClosed() || (room <= 0 && !anySlow) || (waiting == 0 && belowMin <= 0 && renewals == 0)) {
-            return;
+            return Decision.Other.NOTHING;
         }
         Decision decision = Policy.decide(new Policy.Demand(
                 waiting,
@@ -141,9 +162,12 @@ final class Growth<T> {
                         calls.count(Step.CREATE, Status.ABANDONED),
                         rules.maxConcurrentCreates),
                 anySlow ? slowness() : new Policy.Slowness(0, false, false, false)));
-        if (decision != Decision.Other.NOTHING) {
-            carryOut(decision, time.now());
+        long retryAt = backoff.retryAt(waiting > 0);
+        if (decision != Decision.Other.NOTHING && backoff.isFailing() && time.now() < retryAt) {
+            timers.ringForUpkeep(retryAt);
+            return Decision.Other.NOTHING;
         }
+        return decision;
     }
 
     private Policy.Slowness slowness() {
@@ -161,7 +185,7 @@ final class Growth<T> {
                 probing,
                 stopping || calls.wanted(Step.DESTROY) > 0,
                 // Until one has succeeded, the pool cannot tell that the others take longer than they should.
-                newest != null && calls.count(Step.CREATE, Status.SLOW) > 1 && (newest.isProbe || admitted > 0));
+                newest != null && calls.count(Step.CREATE, Status.SLOW) > 1 && (newest.isProbe || stock.admitted > 0));
     }
 
     private @Nullable FactoryCall<T> newestSlowCreation() {
@@ -172,22 +196,12 @@ final class Growth<T> {
         return call;
     }
 
-    private void carryOut(Decision decision, long now) {
-        long retryAt = backoff.retryAt(waiters.size() > 0);
-        if (backoff.isFailing() && now < retryAt) {
-            timers.ringForUpkeep(retryAt);
-        } else if (decision instanceof Decision.Create create) {
-            renewals -= create.renewals();
-            for (int left = create.count(); left > 0; left--) {
-                create(false, now);
-            }
-        } else if (decision == Decision.Other.PROBE) {
-            create(true, now);
-        } else if (decision == Decision.Other.STOP_CREATION) {
+    private void makeRoom(Decision decision) {
+        if (decision == Decision.Other.STOP_CREATION) {
             FactoryCall<T> creation = Objects.requireNonNull(newestSlowCreation());
             calls.stop(creation);
             creation.stoppedEarly = true;
-        } else {
+        } else if (decision == Decision.Other.DESTROY_IDLE_ITEM) {
             Place<T> place = idle.reserve();
             if (place != null) {
                 supply.destroy(place, DestroyReason.NOT_READY);

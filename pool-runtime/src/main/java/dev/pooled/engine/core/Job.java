@@ -7,6 +7,9 @@ package dev.pooled.engine.core;
 public interface Job {
     void start();
 
+    /** Lets the call run on, but no longer in the way of the pool's other calls. */
+    void stepAside();
+
     /** Asks the user's code to give up. The call keeps its place until it does. */
     void stop();
 

@@ -21,7 +21,7 @@ final class LeaseWatch<T> {
     LeaseWatch(Setup<T> setup, Outbox outbox, Places<T> places, Dispatcher<T> dispatcher) {
         this.time = setup.environment().time();
         this.events = setup.events();
-        this.tracking = setup.tracking();
+        this.tracking = setup.common().tracking;
         this.outbox = outbox;
         this.places = places;
         this.dispatcher = dispatcher;

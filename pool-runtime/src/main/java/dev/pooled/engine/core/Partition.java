@@ -2,11 +2,14 @@ package dev.pooled.engine.core;
 
 import dev.pooled.DestroyReason;
 import dev.pooled.PoolOptions;
+import dev.pooled.SharedLimit;
 import dev.pooled.engine.event.Events;
 import dev.pooled.engine.exec.Time;
+import dev.pooled.engine.share.Total;
 import dev.pooled.internal.Counts;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -25,7 +28,9 @@ final class Partition<T> {
     private final Events events;
     private final Timers timers;
     private final Outbox outbox;
-    private final Capacity capacity;
+    private final Setup<T> setup;
+    private final Stock<T> stock;
+    private final Capacity<T> capacity;
     private final WaitQueue<T> waiters = new WaitQueue<>();
     private final Places<T> places;
     private final FactoryCalls<T> calls;
@@ -40,30 +45,42 @@ final class Partition<T> {
     private final Arrivals<T> arrivals;
     private final Census<T> census;
 
-    Partition(Setup<T> setup, Job.Source<T> jobs, Timers timers, Outbox outbox, Capacity capacity) {
+    /** Whether the present operation is one after which a key's partition is dropped, if nothing is going on. */
+    private boolean mayRest = true;
+
+    Partition(Setup<T> setup, Stock<T> stock, Job.Source<T> jobs, Outbox outbox, Runnable tick) {
+        this.setup = setup;
+        this.stock = stock;
         this.rules = setup.rules();
         this.time = setup.environment().time();
         this.fitness = setup.fitness();
         this.refusals = setup.refusals();
         this.events = setup.events();
-        this.timers = timers;
         this.outbox = outbox;
-        this.capacity = capacity;
-        places = new Places<>(setup);
+        timers = new Timers(setup.environment().scheduler().alarm(tick), stock.upkeep);
+        places = new Places<>(setup, stock);
         calls = new FactoryCalls<>(outbox);
-        times = new CallTimes<>(setup, timers, outbox, calls);
-        supply = new Supply<>(fitness, jobs, capacity, places, calls);
-        growth = new Growth<>(setup, timers, waiters, calls, times, supply);
-        dispatcher = new Dispatcher<>(setup, outbox, waiters, supply);
-        upkeep = new Upkeep<>(setup, timers, outbox, places, times, supply, growth);
+        capacity = new Capacity<>(setup, stock, outbox, places, calls);
+        times = new CallTimes<>(setup, stock, timers, outbox, calls);
+        supply = new Supply<>(fitness, jobs, stock, capacity, places, calls);
+        growth = new Growth<>(setup, stock, timers, waiters, calls, times, capacity, supply);
+        dispatcher = new Dispatcher<>(setup, outbox, waiters, capacity, supply);
+        upkeep = new Upkeep<>(setup, stock, timers, outbox, places, supply, growth);
         leases = new LeaseWatch<>(setup, outbox, places, dispatcher);
         watchdog = new Watchdog<>(setup, jobs, timers, outbox, places, times);
         goals = new Goals(outbox);
         arrivals = new Arrivals<>(setup, outbox, places, calls, times, supply, growth, dispatcher, goals);
-        census = new Census<>(setup, outbox, capacity, places, calls, waiters, supply, growth);
+        census = new Census<>(setup, stock, outbox, capacity, places, calls, waiters, supply, growth);
     }
 
     void settle() {
+        if (setup.common().closing && !stock.closed) {
+            shut();
+        }
+        if (rules.keyed) {
+            boolean inUse = supply.items() > 0 || !goals.isEmpty();
+            capacity.keepMin(!stock.forgotten && (inUse || (capacity.keepsMin() && !growth.isFailing())));
+        }
         if (supply.isClosed()) {
             dispatcher.refuseUpTo(Long.MAX_VALUE, refusals.closed);
             goals.refuseThoseThatNeedItems(refusals.closed);
@@ -71,25 +88,80 @@ final class Partition<T> {
         dispatcher.serveIdleItems();
         growth.grow();
         goals.settle();
+        // Whether a place is still coming depends on other keys and pools, which do not tell this one.
+        if (capacity.isShort() && (waiters.hasImpatient() || waiters.size() > rules.maxWaiters || !goals.isEmpty())) {
+            timers.lookAgainAtOnce(time.now());
+        }
+    }
+
+    private void shut() {
+        stock.closed = true;
+        // The gate shuts first, so that no lease takes an item that the walk has not reached yet.
+        dispatcher.refuseUpTo(Long.MAX_VALUE, refusals.closed);
+        dispatcher.serveIdleItems();
+        supply.retireAll();
+        leases.sample(time.now());
+        timers.cancelUpkeep();
+    }
+
+    /**
+     * Called after each operation on a key's partition. Returns whether all but its stock can be dropped. A key that has
+     * no place either is forgotten, but not while its back-off holds: its next caller would try again at once.
+     */
+    boolean rest() {
+        boolean due = mayRest;
+        mayRest = false;
+        if (waiters.size() > 0 || calls.size() > 0 || !goals.isEmpty()) {
+            return false;
+        }
+        if (growth.isFailing() && !stock.closed) {
+            timers.lookAgainSoon(time.now());
+            return false;
+        }
+        if (places.taken() == 0) {
+            forget();
+        } else if (!due
+                || census.isExhausted()
+                || !watchdog.isResting()
+                || dispatcher.watchesExecutor()
+                || growth.expected() > 0) {
+            return false;
+        }
+        timers.cancelDeadlines();
+        return true;
+    }
+
+    private void forget() {
+        stock.forgotten = true;
+        Objects.requireNonNull(setup.key()).forget();
+        capacity.claim(0, 0, 0);
+        census.count(time.now());
+        timers.cancelUpkeep();
+    }
+
+    /** Whether a caller must look the key up again. One who comes to a closed pool is refused here like any other. */
+    boolean isForgotten() {
+        return stock.forgotten && !setup.common().closing;
     }
 
     /** Does whatever is due because time has passed, and asks for the next tick. */
     void tick() {
         long now = time.now();
+        mayRest = true;
         int overdue = calls.count(FactoryCall.Status.OVERDUE);
         int slowCreations = calls.count(Step.CREATE, FactoryCall.Status.SLOW);
         times.expire(now, arrivals::overran);
         watchdog.lookIfDue(now);
         upkeep.sweepIfDue(now);
-        if (waiters.size() > 0 || !goals.isEmpty()) {
+        if (waiters.size() > 0 || !goals.isEmpty() || rules.sharesPlaces) {
             leases.sampleIfDue(now);
         }
         // Nobody times out beside an idle item.
         settle();
-        if (calls.count(FactoryCall.Status.OVERDUE) > overdue) {
+        if (calls.count(FactoryCall.Status.OVERDUE) > overdue || capacity.isShort()) {
             refuseImpatient();
         }
-        if (calls.count(Step.CREATE, FactoryCall.Status.SLOW) > slowCreations) {
+        if (calls.count(Step.CREATE, FactoryCall.Status.SLOW) > slowCreations || capacity.isShort()) {
             // They were let in because new items used to come quickly.
             dispatcher.refuseBeyond(mostWaiters(), refusals.tooManyWaiters);
         }
@@ -99,7 +171,7 @@ final class Partition<T> {
         settle();
         boolean exhausted =
                 census.isExhausted() && !supply.isClosed() && census.count(now).exhausted();
-        if (waiters.size() > 0 || !goals.isEmpty() || exhausted) {
+        if (waiters.size() > 0 || !goals.isEmpty() || exhausted || capacity.isCalled()) {
             timers.lookAgainSoon(now);
         }
     }
@@ -116,7 +188,7 @@ final class Partition<T> {
 
     /** Makes all state agree again after an error cut an operation short. It may itself be cut short, and run again. */
     void repair() {
-        dispatcher.repair();
+        capacity.repair(); dispatcher.repair();
         supply.repair();
         times.repair();
         tick();
@@ -145,8 +217,7 @@ final class Partition<T> {
         if (!waiter.queued) {
             return false;
         }
-        if (isNew
-                && waiters.size() > (waiter.waitsForHolders() ? mostWaiters() : growth.servableWithoutRelease(true))) {
+        if (isNew && waiters.size() > (waiter.waitsForHolders ? mostWaiters() : growth.servableWithoutRelease(true))) {
             withdraw(waiter, refusals.tooManyWaiters);
         } else if (now >= waiter.deadline) {
             withdraw(waiter, census.timeouts(now, "an item", true).apply(waiter.since));
@@ -263,13 +334,32 @@ final class Partition<T> {
 
     Goal fill(Consumer<Goal> whenEnded) {
         // Not the present size: with a short maxLifetime, the first items may be gone before the last arrives.
-        return pursue("the first items", () -> growth.admitted() >= capacity.min(), true, Time.NEVER, whenEnded);
+        long before = stock.admitted - supply.items();
+        BooleanSupplier isFilled = () -> hasTerms() && (stock.admitted - before >= capacity.min() || getsNoMore());
+        return pursue("the first items", isFilled, true, Time.NEVER, whenEnded);
+    }
+
+    /** Whether a shared limit, if there is one, has answered. Its failure is that of the goals. */
+    private boolean hasTerms() {
+        Total total = setup.common().total;
+        SharedLimit.Terms terms = total == null ? null : total.terms();
+        if (terms != null && terms.failure() != null) {
+            goals.refuseThoseThatNeedItems(refusals.limitFailed(terms.failure()));
+        } else if (terms != null && terms.pending()) {
+            timers.lookAgainAtOnce(time.now());
+        }
+        return terms == null || !terms.pending();
+    }
+
+    /** Others need their places more than this partition needs its {@code min}. */
+    private boolean getsNoMore() {
+        return calls.wanted(Step.CREATE) == 0 && capacity.isRefused();
     }
 
     Goal clear(Consumer<Goal> whenEnded) {
         List<FactoryCall<T>> destructions = supply.isClosed() ? new ArrayList<>() : supply.retireAll();
         growth.retrySoon();
-        BooleanSupplier isDone = () -> haveEnded(destructions) && supply.spare() >= 0;
+        BooleanSupplier isDone = () -> haveEnded(destructions) && (supply.spare() >= 0 || getsNoMore());
         return pursue("clear to finish", isDone, true, rules.leaseTimeout, whenEnded);
     }
 
@@ -284,26 +374,14 @@ final class Partition<T> {
         return calls.isEmpty();
     }
 
-    boolean resize(int min, int max) {
-        if (supply.isClosed()) {
-            return false;
-        }
-        capacity.resize(min, max);
+    void resized() {
+        capacity.readBounds();
         settle();
         refuseImpatient();
-        return true;
     }
 
-    /** Closes the pool, if it is open. The goal is that its last item is destroyed. */
-    Goal close(long timeout, Consumer<Goal> whenEnded) {
-        if (!supply.isClosed()) {
-            supply.close();
-            // The gate shuts first, so that no lease takes an item that the walk has not reached yet.
-            settle();
-            supply.retireAll();
-            leases.sample(time.now());
-            timers.cancelUpkeep();
-        }
+    /** For a pool that is closing. The goal is that the last item is destroyed. */
+    Goal empty(long timeout, Consumer<Goal> whenEnded) {
         return pursue("the last item", () -> places.taken() == 0, false, timeout, whenEnded);
     }
 

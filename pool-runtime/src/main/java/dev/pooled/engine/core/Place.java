@@ -68,4 +68,10 @@ public final class Place<T> extends Slot {
         since = now;
         markTimed(lease);
     }
+
+    @Override
+    public boolean isAbandoned() {
+        LeaseTracker latest = tracker;
+        return isOn(dropped) || (latest != null && isOn(latest.turn) && latest.refersTo(null) && !latest.used);
+    }
 }

@@ -5,7 +5,6 @@ import dev.pooled.engine.slot.Damage;
 import dev.pooled.engine.slot.IdleSlots;
 import dev.pooled.engine.slot.Slot;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
@@ -15,27 +14,26 @@ final class Places<T> {
     private final IdleSlots<Place<T>> idle;
     private final Damage damage;
     private final Time time;
+    private final Fitness fitness;
+    private final KnownItems<T> items;
+    private final Stock<T> stock;
     private final List<Place<T>> all = new ArrayList<>();
     private final List<Place<T>> vacant = new ArrayList<>();
-
-    /** Every item from {@code create} until {@code destroy} has returned. */
-    private final IdentityHashMap<T, Place<T>> byItem = new IdentityHashMap<>(4);
-
-    private long created;
-    private long destroyed;
-
-    /** Times that a caller took a place and did not get as far as a lease. */
-    private long turnsWithoutLease;
 
     /** Items that a caller has, and that will be destroyed when they come back. */
     private int retired;
 
-    private int generation;
-
-    Places(Setup<T> setup) {
+    Places(Setup<T> setup, Stock<T> stock) {
         this.idle = setup.idle();
         this.damage = setup.damage();
         this.time = setup.environment().time();
+        this.fitness = setup.fitness();
+        this.items = setup.common().items;
+        this.stock = stock;
+        for (Place<T> place = idle.withIndex(0); place != null; place = idle.withIndex(all.size())) {
+            all.add(place);
+        }
+        recount();
     }
 
     /** Returns the place's word, and notes when a caller's turn, or the idle time after it, was first seen. */
@@ -52,12 +50,12 @@ final class Places<T> {
     }
 
     void beginGeneration() {
-        generation++;
+        stock.generation++;
     }
 
     /** Returns a test of whether every item that has been retired so far is destroyed. */
     BooleanSupplier retiredAreGone() {
-        int current = generation;
+        int current = stock.generation;
         List<Place<T>> left = new ArrayList<>(all);
         return () -> {
             for (int last = left.size() - 1; last >= 0; left.remove(last--)) {
@@ -83,18 +81,6 @@ final class Places<T> {
         return retired;
     }
 
-    long created() {
-        return created;
-    }
-
-    long destroyed() {
-        return destroyed;
-    }
-
-    long turnsWithoutLease() {
-        return turnsWithoutLease;
-    }
-
     /** Reserves a place for an item that is yet to be made. */
     Place<T> reserveVacant() {
         Place<T> place;
@@ -105,24 +91,24 @@ final class Places<T> {
         } else {
             place = vacant.remove(vacant.size() - 1);
         }
-        place.generation = generation;
+        place.generation = stock.generation;
         place.reserveVacant();
         return place;
     }
 
     /** Puts a new item in its place. Returns false if it has another place already. */
     boolean fill(Place<T> place, T item, long expiresAt) {
-        if (byItem.getOrDefault(item, place) != place) {
+        if (!items.add(item, place)) {
             return false;
         }
         if (place.item == null) {
             place.unusedStamp = Slot.stamp(place.word);
-            byItem.put(item, place);
+            fitness.noteCreation(place);
             place.item = item;
             place.expiresAt = expiresAt;
             place.sampledWord = Slot.NONE;
             place.nearsEnd = false;
-            created++;
+            stock.created++;
         }
         return true;
     }
@@ -131,13 +117,12 @@ final class Places<T> {
     @SuppressWarnings("NullAway")
     void empty(Place<T> place) {
         if (place.item != null) {
-            byItem.remove(place.item);
+            items.remove(place.item);
             place.item = null;
             place.takenBy = null;
             place.tracker = null;
             place.foundNotReady = false;
             place.checkBegun = null;
-            destroyed++;
         }
     }
 
@@ -154,7 +139,7 @@ final class Places<T> {
             return false;
         }
         if (wasChecking) {
-            turnsWithoutLease++;
+            stock.turnsWithoutLease++;
             place.unusedStamp++;
         }
         return true;
@@ -182,13 +167,19 @@ final class Places<T> {
 
     /** Afterwards, a reserved place without a call is one that somebody dropped. */
     void repair() {
-        vacant.clear();
-        retired = 0;
         for (Place<T> place : all) {
             idle.repair(place);
             if (place.dropped != Slot.NONE) {
                 takeBack(place, place.dropped);
             }
+        }
+        recount();
+    }
+
+    private void recount() {
+        vacant.clear();
+        retired = 0;
+        for (Place<T> place : all) {
             long word = place.word;
             if (Slot.isVacant(word)) {
                 vacant.add(place);

@@ -49,8 +49,8 @@ public final class Policy {
 
     /** What to do, once any pause after a failure is over. */
     public sealed interface Decision {
-        /** Start this many creations, of which some replace items that are about to expire. */
-        record Create(int count, int renewals) implements Decision {}
+        /** Start this many creations, of which some are for callers, and some replace items that are about to expire. */
+        record Create(int count, int forCallers, int renewals) implements Decision {}
 
         enum Other implements Decision {
             NOTHING,
@@ -70,7 +70,8 @@ public final class Policy {
         int allowed = (demand.failing ? 1 : running.limit) - coming - running.abandoned;
         int count = Math.min(needed + (demand.failing ? 0 : demand.renewals), Math.min(demand.room, allowed));
         if (count > 0) {
-            return new Decision.Create(count, Math.max(0, count - needed));
+            return new Decision.Create(
+                    count, Math.max(0, Math.min(count, demand.unserved - coming)), Math.max(0, count - needed));
         }
         Slowness slow = demand.slowness;
         boolean probeIsDue = demand.waiting > 0

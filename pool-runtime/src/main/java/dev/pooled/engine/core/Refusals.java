@@ -34,6 +34,10 @@ public final class Refusals {
         return () -> new LeaseInterruptedException(id + ": interrupted while waiting for " + goal);
     }
 
+    public Refusal limitFailed(Throwable cause) {
+        return () -> new PoolException(id + ": the shared limit cannot be used: " + describe(cause), cause);
+    }
+
     Refusal creationFailed(Outcome.Failed failure) {
         Throwable cause = failure.cause();
         return () -> failure.step() == Step.CHECK

@@ -19,7 +19,7 @@ public final class Rules {
 
     final int maxUses;
     final int maxWaiters;
-    final int maxConcurrentCreates;
+    public final int maxConcurrentCreates;
     final boolean fair;
 
     public final boolean checks;
@@ -37,7 +37,14 @@ public final class Rules {
     /** Whether a released item needs a look before it is idle. */
     public final boolean inspectsOnRelease;
 
-    public Rules(PoolOptions options, boolean checks, boolean resets) {
+    public final boolean keyed;
+
+    /** Whether a partition's places are of use to other keys or pools. */
+    final boolean sharesPlaces;
+
+    public Rules(PoolOptions options, boolean checks, boolean resets, boolean keyed, boolean limited) {
+        this.keyed = keyed;
+        this.sharesPlaces = keyed || limited;
         this.checks = checks;
         leaseTimeout = Time.nanos(options.leaseTimeout());
         preparationTimeout = Time.nanos(options.preparationTimeout());

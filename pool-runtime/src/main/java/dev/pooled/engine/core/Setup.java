@@ -2,25 +2,40 @@ package dev.pooled.engine.core;
 
 import dev.pooled.engine.event.Events;
 import dev.pooled.engine.exec.Environment;
-import dev.pooled.engine.exec.Workers;
 import dev.pooled.engine.slot.Damage;
 import dev.pooled.engine.slot.Gate;
 import dev.pooled.engine.slot.IdleSlots;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What the slow path of a pool shares with its other parts.
+ * What the slow path of one partition shares with its other parts.
  *
- * @param notices runs what must be told to listeners or the log, but was found under the lock
+ * @param key null for a pool without keys
  */
 public record Setup<T>(
-        Rules rules,
+        Common<T> common,
+        @Nullable Key key,
         Fitness fitness,
         CallerHooks callerHooks,
-        Environment environment,
         Gate<ThreadWaiter<T>> gate,
         IdleSlots<Place<T>> idle,
         Damage damage,
-        LeaseTracker.Register tracking,
         Events events,
-        Refusals refusals,
-        Workers.TaskQueue notices) {}
+        Refusals refusals) {
+
+    /** The key whose items a partition holds. */
+    public interface Key {
+        Object value();
+
+        /** Takes the key out of its pool. It is called under the partition's lock, so it runs no code of the user's. */
+        void forget();
+    }
+
+    public Rules rules() {
+        return common.rules;
+    }
+
+    public Environment environment() {
+        return common.environment;
+    }
+}

@@ -11,26 +11,28 @@ import java.util.List;
 final class Supply<T> {
     private final Fitness fitness;
     private final Job.Source<T> jobs;
-    private final Capacity capacity;
+    private final Stock<T> stock;
+    private final Capacity<T> capacity;
     private final Places<T> places;
     private final FactoryCalls<T> calls;
 
-    private boolean closed;
-
-    Supply(Fitness fitness, Job.Source<T> jobs, Capacity capacity, Places<T> places, FactoryCalls<T> calls) {
+    Supply(
+            Fitness fitness,
+            Job.Source<T> jobs,
+            Stock<T> stock,
+            Capacity<T> capacity,
+            Places<T> places,
+            FactoryCalls<T> calls) {
         this.fitness = fitness;
         this.jobs = jobs;
+        this.stock = stock;
         this.capacity = capacity;
         this.places = places;
         this.calls = calls;
     }
 
-    void close() {
-        closed = true;
-    }
-
     boolean isClosed() {
-        return closed;
+        return stock.closed;
     }
 
     /** Items that are idle, with a caller, or being checked or reset for one. */
@@ -43,12 +45,9 @@ final class Supply<T> {
         return items() - places.retired();
     }
 
-    int room() {
-        return capacity.room(places.taken());
-    }
-
+    /** Whether an item must go, even though a caller could use it. */
     boolean isAboveMax() {
-        return capacity.wantsOneBack(items());
+        return items() > capacity.max();
     }
 
     /** Items above {@code min}, or below it if negative. */
@@ -97,7 +96,7 @@ final class Supply<T> {
             calls.start(call);
             return;
         }
-        call.reason = retired ? (closed ? DestroyReason.CLOSED : DestroyReason.CLEARED) : call.reason;
+        call.reason = retired ? (stock.closed ? DestroyReason.CLOSED : DestroyReason.CLEARED) : call.reason;
         if (call.place.checkBegun == null) {
             destroy(call.place, call.reason);
         } else {
@@ -116,7 +115,7 @@ final class Supply<T> {
                 || reason == DestroyReason.NOT_READY) {
             fitness.endTrust();
         }
-        DestroyReason told = closed && reason == DestroyReason.CLEARED ? DestroyReason.CLOSED : reason;
+        DestroyReason told = stock.closed && reason == DestroyReason.CLEARED ? DestroyReason.CLOSED : reason;
         FactoryCall<T> destruction = new FactoryCall<>(Step.DESTROY, place, told, jobs);
         calls.start(destruction);
         places.leaving(place);
@@ -135,7 +134,7 @@ final class Supply<T> {
     /** Retires every item that exists, and returns the destructions of those that were idle. */
     List<FactoryCall<T>> retireAll() {
         places.beginGeneration();
-        calls.abandonAll(closed ? DestroyReason.CLOSED : DestroyReason.CLEARED, closed);
+        calls.abandonAll(stock.closed ? DestroyReason.CLOSED : DestroyReason.CLEARED, stock.closed);
         List<FactoryCall<T>> destructions = new ArrayList<>();
         for (Place<T> place : places.all()) {
             if (places.reserveOrRetire(place)) {
@@ -154,7 +153,7 @@ final class Supply<T> {
                 giveUp(place, DestroyReason.WORK_FAILED);
             }
         }
-        if (closed) {
+        if (stock.closed) {
             retireAll();
         }
     }

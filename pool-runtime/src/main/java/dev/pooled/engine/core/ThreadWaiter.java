@@ -11,14 +11,12 @@ public final class ThreadWaiter<T> extends Waiter<T> {
     private static final long YOUTH = Time.MILLISECOND;
 
     private final Thread thread = Thread.currentThread();
-    private final boolean waitsForHolders;
 
     /** While set, this thread is sure to look for an idle item again. */
     private volatile boolean nudged;
 
     public ThreadWaiter(long since, long deadline, @Nullable Throwable trace, boolean waitsForHolders) {
-        super(since, deadline, trace);
-        this.waitsForHolders = waitsForHolders;
+        super(since, deadline, trace, waitsForHolders);
     }
 
     public boolean isYoung(Time time) {
@@ -54,11 +52,6 @@ public final class ThreadWaiter<T> extends Waiter<T> {
     @Override
     int holder() {
         return Holders.idOf(thread);
-    }
-
-    @Override
-    protected boolean waitsForHolders() {
-        return waitsForHolders;
     }
 
     @Override

@@ -8,15 +8,17 @@ final class Timers {
     /** Deadlines are not withdrawn when met, so the pool looks this often whether it still has any. */
     private static final long LONGEST_WATCH = Time.SECOND;
 
+    private static final long SHORTEST_WATCH = 5 * Time.MILLISECOND;
+
     /** Somebody is owed an answer by then, even if they have let go of the pool. */
     private final Scheduler.Alarm deadlines;
 
     /** Work that matters only while the pool is in use. */
     private final Scheduler.Alarm upkeep;
 
-    Timers(Scheduler scheduler, Runnable tick) {
-        this.deadlines = scheduler.alarm(tick);
-        this.upkeep = scheduler.weakAlarm(tick);
+    Timers(Scheduler.Alarm deadlines, Scheduler.Alarm upkeep) {
+        this.deadlines = deadlines;
+        this.upkeep = upkeep;
     }
 
     /** Asks for a tick by a deadline that will probably be met. */
@@ -33,6 +35,15 @@ final class Timers {
 
     void ringForUpkeep(long time) {
         upkeep.ringBy(time);
+    }
+
+    /** For a change that nobody announces, and that a caller should learn of at once. */
+    void lookAgainAtOnce(long now) {
+        deadlines.ringBy(now + SHORTEST_WATCH);
+    }
+
+    void cancelDeadlines() {
+        deadlines.cancel();
     }
 
     void cancelUpkeep() {

@@ -2,9 +2,11 @@ package dev.pooled.engine.core;
 
 import dev.pooled.DestroyReason;
 import dev.pooled.engine.event.Events;
+import dev.pooled.engine.exec.Scheduler;
 import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.slot.IdleSlots;
 import dev.pooled.engine.slot.Slot;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The timed options: idle time, keep-alive, lifetime and leaks. Lending checks the limits exactly, so a sweep only has
@@ -22,20 +24,20 @@ final class Upkeep<T> {
     private final Events events;
     private final IdleSlots<Place<T>> idle;
     private final Timers timers;
+    private final Scheduler.@Nullable Alarm sweepsOfAllKeys;
     private final Outbox outbox;
     private final Places<T> places;
-    private final CallTimes<T> times;
+    private final Stock<T> stock;
     private final Supply<T> supply;
     private final Growth<T> growth;
     private final long interval;
-    private long nextSweep = Time.NEVER;
 
     Upkeep(
             Setup<T> setup,
+            Stock<T> stock,
             Timers timers,
             Outbox outbox,
             Places<T> places,
-            CallTimes<T> times,
             Supply<T> supply,
             Growth<T> growth) {
         this.rules = setup.rules();
@@ -43,9 +45,10 @@ final class Upkeep<T> {
         this.events = setup.events();
         this.idle = setup.idle();
         this.timers = timers;
+        this.sweepsOfAllKeys = setup.common().sweeps;
         this.outbox = outbox;
         this.places = places;
-        this.times = times;
+        this.stock = stock;
         this.supply = supply;
         this.growth = growth;
         long period = Math.min(rules.idleTimeout, Math.min(rules.keepAlive, rules.leakThreshold));
@@ -61,30 +64,36 @@ final class Upkeep<T> {
     /** Sees to it that sweeps run, if the pool has items that a timed option applies to. */
     void schedule(long now) {
         if (supply.items() > 0 && !supply.isClosed()) {
-            nextSweep = Math.min(nextSweep, Time.after(now, interval));
-            timers.ringForUpkeep(nextSweep);
+
+            long from = sweepsOfAllKeys != null && interval != Time.NEVER ? now - now % interval : now;
+            stock.nextSweep = Math.min(stock.nextSweep, Time.after(from, interval));
+            if (sweepsOfAllKeys == null) {
+                timers.ringForUpkeep(stock.nextSweep);
+            } else {
+                sweepsOfAllKeys.ringBy(stock.nextSweep);
+            }
         }
     }
 
     void sweepIfDue(long now) {
-        if (now >= nextSweep) {
+        if (now >= stock.nextSweep) {
             if (rules.maxLifetime != Time.NEVER) {
                 orderReplacements(now);
             }
             for (Place<T> place : places.all()) {
                 tend(place, now);
             }
-            if (rules.idleTimeout != Time.NEVER) {
+            if (rules.idleTimeout != Time.NEVER && places.all().size() > 1) {
                 idle.forgetHints();
             }
-            nextSweep = Time.NEVER;
+            stock.nextSweep = Time.NEVER;
         }
         schedule(now);
     }
 
     /** Replaces the items that are about to expire, if {@code min} needs them or callers have been using them. */
     private void orderReplacements(long now) {
-        long lead = Math.min(rules.maxLifetime / 2, 2 * (interval + times.creationTook()));
+        long lead = Math.min(rules.maxLifetime / 2, 2 * (interval + stock.creationTook));
         int spare = supply.spare() + growth.expected();
         for (Place<T> place : places.all()) {
             spare -= place.nearsEnd && isInPool(place) ? 1 : 0;

@@ -29,9 +29,15 @@ final class WaitQueue<T> {
     private long lastTicket;
     private int size;
     private int futures;
+    private int impatient;
 
     int size() {
         return size;
+    }
+
+    /** Whether a waiter is a {@code tryLease}. */
+    boolean hasImpatient() {
+        return impatient > 0;
     }
 
     boolean hasFutures() {
@@ -101,6 +107,7 @@ final class WaitQueue<T> {
         }
         waiter.queued = true;
         size++;
+        impatient += waiter.waitsForHolders ? 0 : 1;
         futures += waiter instanceof ThreadWaiter ? 0 : 1;
     }
 
@@ -119,6 +126,7 @@ final class WaitQueue<T> {
         waiter.behind = null;
         waiter.queued = false;
         size--;
+        impatient -= waiter.waitsForHolders ? 0 : 1;
         futures -= waiter instanceof ThreadWaiter ? 0 : 1;
     }
 

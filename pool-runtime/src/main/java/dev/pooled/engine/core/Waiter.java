@@ -11,6 +11,9 @@ public abstract class Waiter<T> extends Deferred {
     /** The caller's stack, if leaks are tracked. */
     final @Nullable Throwable trace;
 
+    /** False for {@code tryLease}, which waits only for creations and checks. */
+    final boolean waitsForHolders;
+
     public volatile @Nullable Grant<T> grant;
     public volatile @Nullable Refusal refusal;
 
@@ -34,7 +37,8 @@ public abstract class Waiter<T> extends Deferred {
     /** False until the call that queues it returns. An outcome before that needs no telling: the caller looks. */
     boolean waiting;
 
-    protected Waiter(long since, long deadline, @Nullable Throwable trace) {
+    protected Waiter(long since, long deadline, @Nullable Throwable trace, boolean waitsForHolders) {
+        this.waitsForHolders = waitsForHolders;
         this.since = since;
         this.deadline = deadline;
         this.trace = trace;
@@ -47,11 +51,6 @@ public abstract class Waiter<T> extends Deferred {
     /** Who holds an item that this waiter gets, as {@link Holders} reads it. */
     int holder() {
         return Holders.ASYNC;
-    }
-
-    /** False for {@code tryLease}, which waits only for creations and checks. */
-    protected boolean waitsForHolders() {
-        return true;
     }
 
     /** Whether a grant may still be on its way through the user's executor, which need never run it. */

@@ -40,6 +40,10 @@ final class Watchdog<T> {
         callers.setWatched(true);
     }
 
+    boolean isResting() {
+        return nextLook == Time.NEVER;
+    }
+
     void lookIfDue(long now) {
         if (now < nextLook) {
             timers.watch(nextLook, now);

@@ -5,58 +5,102 @@ import dev.pooled.PoolException;
 import dev.pooled.engine.exec.Time;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
-/** Counts what happens in a pool, and tells its listeners and the log. Never called under a lock, but for the counts. */
+/**
+ * Counts what happens in a pool or under one of its keys, and tells the listeners and the log. Never called under a lock,
+ * but for the counts.
+ */
 public final class Events {
-    private final AtomicLong leaseExceptions = new AtomicLong();
-    private final AtomicLong preparationExceptions = new AtomicLong();
-    private final AtomicLong suspectedLeaks = new AtomicLong();
-    private final AtomicLong undelivered = new AtomicLong();
-    private final AtomicBoolean outageLogged = new AtomicBoolean();
+    // Not atomic objects, of which each key would need four.
+    private static final AtomicLongFieldUpdater<Events> LEASE_EXCEPTIONS =
+            AtomicLongFieldUpdater.newUpdater(Events.class, "leaseExceptions");
+    private static final AtomicLongFieldUpdater<Events> PREPARATION_EXCEPTIONS =
+            AtomicLongFieldUpdater.newUpdater(Events.class, "preparationExceptions");
+    private static final AtomicLongFieldUpdater<Events> SUSPECTED_LEAKS =
+            AtomicLongFieldUpdater.newUpdater(Events.class, "suspectedLeaks");
+    private static final AtomicLongFieldUpdater<Events> UNDELIVERED =
+            AtomicLongFieldUpdater.newUpdater(Events.class, "undelivered");
 
-    private final FailureRun failedChecks = new FailureRun();
-    private final FailureRun failedWork = new FailureRun();
+    /** What all keys of a pool share. Of each run of troubles, the whole pool logs only the first. */
+    private record Shared(String id, Time time, FailureRun failedChecks, FailureRun failedWork, FailureRun shortages) {}
 
-    private final String id;
-    private final Time time;
+    private final Shared shared;
     private final Listeners listeners;
     private final PoolLog log;
 
+    /** For the events of a key, those of its pool. */
+    private final @Nullable Events whole;
+
+    private volatile long leaseExceptions;
+    private volatile long preparationExceptions;
+    private volatile long suspectedLeaks;
+    private volatile long undelivered;
+    private volatile boolean outageLogged;
+
     public Events(String id, Time time, Listeners listeners, PoolLog log) {
-        this.id = id;
-        this.time = time;
+
         this.listeners = listeners;
         this.log = log;
+        this.shared = new Shared(id, time, new FailureRun(), new FailureRun(), new FailureRun());
+        this.whole = null;
+    }
+
+    private Events(Events whole, PoolLog log) {
+
+        this.listeners = whole.listeners;
+        this.log = log;
+        this.shared = whole.shared;
+        this.whole = whole;
+    }
+
+    /** Returns the events of one key, which count towards these too. */
+    public Events forOneKey(PoolLog keyLog) {
+        return new Events(this, keyLog);
+    }
+
+    public String id() {
+        return shared.id;
     }
 
     public long leaseExceptions() {
-        return leaseExceptions.get();
+        return leaseExceptions;
     }
 
     public long preparationExceptions() {
-        return preparationExceptions.get();
+        return preparationExceptions;
     }
 
     public long suspectedLeaks() {
-        return suspectedLeaks.get();
+        return suspectedLeaks;
     }
 
     /** Leases granted to futures that have not got them, or never will. They do not count as leases. */
     public long undelivered() {
-        return undelivered.get();
+        return undelivered;
     }
 
     public void countUndelivered(int change) {
-        undelivered.addAndGet(change);
+        UNDELIVERED.addAndGet(this, change);
+    }
+
+    private void count(AtomicLongFieldUpdater<Events> counter) {
+        counter.incrementAndGet(this);
+        if (whole != null) {
+            whole.count(counter);
+        }
+    }
+
+    /** Notes that a caller has timed out for lack of a place, and returns whether that is worth a warning. */
+    public boolean beginsShortage() {
+        return shared.shortages.begins(shared.time.now());
     }
 
     public void leaseGranted(long waitingSince) {
         if (listeners.hasAudience()) {
-            Duration waited = Duration.ofNanos(time.now() - waitingSince);
-            listeners.tellAll(listener -> listener.leaseGranted(id, waited));
+            Duration waited = Duration.ofNanos(shared.time.now() - waitingSince);
+            listeners.tellAll(listener -> listener.leaseGranted(shared.id, waited));
         }
     }
 
@@ -65,30 +109,30 @@ public final class Events {
     }
 
     public PoolException leaseFailed(PoolException failure) {
-        leaseExceptions.incrementAndGet();
-        listeners.tellAll(listener -> listener.leaseFailed(id, failure));
+        count(LEASE_EXCEPTIONS);
+        listeners.tellAll(listener -> listener.leaseFailed(shared.id, failure));
         return failure;
     }
 
     public void itemPrepared(long nanos) {
-        listeners.tellAll(listener -> listener.itemPrepared(id, Duration.ofNanos(nanos)));
+        listeners.tellAll(listener -> listener.itemPrepared(shared.id, Duration.ofNanos(nanos)));
     }
 
     /** The failure of a new item's check is logged as that of its creation. */
     public void preparationFailed(Throwable failure, boolean isNew) {
-        preparationExceptions.incrementAndGet();
-        listeners.tellAll(listener -> listener.preparationFailed(id, failure));
+        count(PREPARATION_EXCEPTIONS);
+        listeners.tellAll(listener -> listener.preparationFailed(shared.id, failure));
         if (!isNew) {
             checkFailed(failure);
         }
     }
 
     public void checkFailed(Throwable failure) {
-        logInRun(failedChecks, "an item failed its check or preparation, and is destroyed", failure);
+        logInRun(shared.failedChecks, "an item failed its check or preparation, and is destroyed", failure);
     }
 
     public void workFailed(Throwable failure) {
-        logInRun(failedWork, "work on an item failed, so it is destroyed", failure);
+        logInRun(shared.failedWork, "work on an item failed, so it is destroyed", failure);
     }
 
     public void resetFailed(Throwable failure) {
@@ -96,7 +140,7 @@ public final class Events {
     }
 
     private void logInRun(FailureRun run, String message, Throwable failure) {
-        log.write(run.begins(time.now()) ? Level.WARNING : Level.DEBUG, message, failure);
+        log.write(run.begins(shared.time.now()) ? Level.WARNING : Level.DEBUG, message, failure);
     }
 
     public void exhausted(String state, Holders holders) {
@@ -112,26 +156,32 @@ public final class Events {
     }
 
     public void leaseEnded(long since) {
-        listeners.tellOfEndedLease(time.now() - since);
+        listeners.tellOfEndedLease(shared.time.now() - since);
     }
 
     public void itemCreated(long nanos) {
-        listeners.tellAll(listener -> listener.itemCreated(id, Duration.ofNanos(nanos)));
+        listeners.tellAll(listener -> listener.itemCreated(shared.id, Duration.ofNanos(nanos)));
     }
 
     /** Only the start of an outage is a warning, so that retries do not flood the log. */
     public void creationFailed(Throwable failure) {
-        listeners.tellAll(listener -> listener.creationFailed(id, failure));
-        log.write(outageLogged.getAndSet(true) ? Level.DEBUG : Level.WARNING, "could not add an item", failure);
+        listeners.tellAll(listener -> listener.creationFailed(shared.id, failure));
+        log.write(beginsOutage() ? Level.WARNING : Level.DEBUG, "could not add an item", failure);
+    }
+
+    private synchronized boolean beginsOutage() {
+        boolean begins = !outageLogged;
+        outageLogged = true;
+        return begins;
     }
 
     /** Tells nobody, so it may be called under a lock. */
     public void outageEnded() {
-        outageLogged.set(false);
+        outageLogged = false;
     }
 
     public void itemDestroyed(DestroyReason reason) {
-        listeners.tellAll(listener -> listener.itemDestroyed(id, reason));
+        listeners.tellAll(listener -> listener.itemDestroyed(shared.id, reason));
     }
 
     public void leakSuspected(long heldNanos, @Nullable Throwable takenBy) {
@@ -143,8 +193,8 @@ public final class Events {
     }
 
     private void leak(long heldNanos, String message, @Nullable Throwable takenBy) {
-        suspectedLeaks.incrementAndGet();
-        listeners.tellAll(listener -> listener.leakSuspected(id, Duration.ofNanos(heldNanos)));
+        count(SUSPECTED_LEAKS);
+        listeners.tellAll(listener -> listener.leakSuspected(shared.id, Duration.ofNanos(heldNanos)));
         warn(message, LeakTraces.trimmed(takenBy));
     }
 

@@ -30,7 +30,7 @@ public final class Listeners {
         this.id = id;
         this.log = log;
         this.hasAny = hasAny;
-        hasAny.accept(false);
+
         // Its class is initialised now, and not by some lease on a stack that is nearly full.
         var unused = FlightRecording.isOn();
     }
@@ -71,6 +71,11 @@ public final class Listeners {
                 .anyMatch(each -> Overrides.of(each, PoolListener.class, "leaseEnded", String.class, Duration.class));
         hasAny.accept(all.length > 0);
         return closeAnnounced;
+    }
+
+    /** Tells a newcomer whether somebody listens, in step with the changes that it hears of from then on. */
+    public synchronized void tellWhetherAny(Consumer<Boolean> newcomer) {
+        newcomer.accept(all.length > 0);
     }
 
     /** Whether a listener or Flight Recorder would hear an event. */

@@ -1,6 +1,6 @@
 package dev.pooled.engine.hook;
 
-import dev.pooled.ItemFactory;
+import dev.pooled.ItemHooks;
 import dev.pooled.engine.event.Events;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -11,7 +11,7 @@ import java.util.function.BooleanSupplier;
 
 /** Calls {@code abort}: at most once for an item, only while one of its hooks hangs, and never after {@code destroy}. */
 final class Aborts<T> {
-    private final ItemFactory<T> factory;
+    private final ItemHooks<T> factory;
     private final Events events;
 
     /** The items that are being aborted or have been, until they are destroyed. */
@@ -19,7 +19,7 @@ final class Aborts<T> {
 
     private volatile boolean any;
 
-    Aborts(ItemFactory<T> factory, Events events) {
+    Aborts(ItemHooks<T> factory, Events events) {
         this.factory = factory;
         this.events = events;
     }

@@ -19,7 +19,7 @@ final class Creation<T> extends Check<T> {
 
     Creation(FactoryCall<T> call, Workers.TaskQueue queue, Tools<T> tools) {
         super(call, queue, tools);
-        Hook<T> plain = tools.hooks().create;
+        Hook<T> plain = tools.hooks().create(tools.key());
         // An interrupt ends a hung connect only on a virtual thread. A healthy pool stays off their carriers.
         create = plain.returnsStage
                 ? plain

@@ -1,8 +1,12 @@
 package dev.pooled.engine.hook;
 
 import dev.pooled.AsyncItemFactory;
+import dev.pooled.AsyncItemHooks;
+import dev.pooled.AsyncKeyedItemFactory;
 import dev.pooled.AsyncPreparationStrategy;
 import dev.pooled.ItemFactory;
+import dev.pooled.ItemHooks;
+import dev.pooled.KeyedItemFactory;
 import dev.pooled.PreparationStrategy;
 import dev.pooled.engine.core.Place;
 import dev.pooled.internal.Overrides;
@@ -15,13 +19,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The user's code of one pool. */
 public final class Hooks<T> {
-    final Hook<T> create;
+
     final Hook<T> isReady;
     final Hook<T> prepare;
     final Hook<T> reset;
     final Hook<T> destroy;
 
-    final ItemFactory<T> factory;
+    final ItemHooks<T> factory;
 
     private final @Nullable PreparationStrategy<T> strategy;
     private final List<Class<? extends Throwable>> reusableAfter;
@@ -30,30 +34,41 @@ public final class Hooks<T> {
 
     /** A pool without a strategy checks nothing. */
     public Hooks(
-            ItemFactory<T> factory,
+            ItemHooks<T> factory,
             @Nullable PreparationStrategy<T> strategy,
             List<Class<? extends Throwable>> reusableAfter) {
         this.factory = factory;
         this.strategy = strategy;
         this.reusableAfter = reusableAfter;
-        create = factory instanceof AsyncItemFactory<T> async
-                ? Hook.async("create", none -> async.createAsync())
-                : Hook.blocking("create", none -> factory.create());
-        reset = factory instanceof AsyncItemFactory<T> async && overrides(async, "resetAsync", AsyncItemFactory.class)
+
+        reset = factory instanceof AsyncItemHooks<T> async && overrides(async, "resetAsync", AsyncItemHooks.class)
                 ? Hook.async("reset", async::resetAsync)
                 : Hook.blockingVoid("reset", factory::reset);
-        destroy =
-                factory instanceof AsyncItemFactory<T> async && overrides(async, "destroyAsync", AsyncItemFactory.class)
-                        ? Hook.async("destroy", async::destroyAsync)
-                        : Hook.blockingVoid("destroy", factory::destroy);
+        destroy = factory instanceof AsyncItemHooks<T> async && overrides(async, "destroyAsync", AsyncItemHooks.class)
+                ? Hook.async("destroy", async::destroyAsync)
+                : Hook.blockingVoid("destroy", factory::destroy);
         isReady = strategy instanceof AsyncPreparationStrategy<T> async
                 ? Hook.async("isReady", async::isReadyAsync)
                 : Hook.blocking("isReady", item -> strategy().isReady(item));
         prepare = strategy instanceof AsyncPreparationStrategy<T> async
                 ? Hook.async("prepare", async::prepareAsync)
                 : Hook.blockingVoid("prepare", item -> strategy().prepare(item));
-        resets = reset.returnsStage || overrides(factory, "reset", ItemFactory.class);
-        overridesAbort = overrides(factory, "abort", ItemFactory.class);
+        resets = reset.returnsStage || overrides(factory, "reset", ItemHooks.class);
+        overridesAbort = overrides(factory, "abort", ItemHooks.class);
+    }
+
+    /** The hook that makes an item, for this key if the pool has keys. */
+    @SuppressWarnings("unchecked") // The pool was built from a factory for its keys.
+    Hook<T> create(@Nullable Object key) {
+        if (key == null) {
+            return factory instanceof AsyncItemFactory<T> async
+                    ? Hook.async("create", none -> async.createAsync())
+                    : Hook.blocking("create", none -> ((ItemFactory<T>) factory).create());
+        }
+        KeyedItemFactory<Object, T> keyed = (KeyedItemFactory<Object, T>) factory;
+        return keyed instanceof AsyncKeyedItemFactory<Object, T> async
+                ? Hook.async("create", none -> async.createAsync(key))
+                : Hook.blocking("create", none -> keyed.create(key));
     }
 
     private static boolean overrides(Object target, String method, Class<?> declaring) {

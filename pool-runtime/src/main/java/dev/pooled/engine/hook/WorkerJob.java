@@ -28,6 +28,7 @@ abstract class WorkerJob<T> extends Task implements Job {
     /** @param stops sends interrupts too, since one closes the channel that a thread is blocked in, which is user code */
     record Tools<T>(
             Group<T> group,
+            @Nullable Object key,
             Hooks<T> hooks,
             Rules rules,
             Time time,
@@ -70,6 +71,11 @@ abstract class WorkerJob<T> extends Task implements Job {
     @Override
     public final void start() {
         queue.submit(this);
+    }
+
+    @Override
+    public final void stepAside() {
+        queue.writeOff(this);
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.pooled.engine.slot;
 
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,21 +15,23 @@ import org.jspecify.annotations.Nullable;
  * <p>A method that takes a slot calls nothing afterwards, so if it throws, the caller has none.
  */
 public final class IdleSlots<S extends Slot> {
-    private static final int HINTS = 256;
+    static final int HINTS = 256;
 
     /** Odd, so that every cell is used; above 16, so that consecutive thread ids get different cache lines. */
     private static final int HINT_SPREAD = 17;
 
-    /** The stack's top lies in the middle of an array, alone on its cache line. */
-    private static final int TOP = 8;
+    /** The stack's top lies in the middle of an array of this length, alone on its cache line. */
+    private static final int PADDED = 16;
 
     /** The top's low half is an index plus one. Its high half counts changes, so that a slow pop cannot be fooled. */
     private static final long ONE_CHANGE = 1L << 32;
 
-    // Plain on purpose: any value is a valid guess, and the slot's word decides.
-    private final int[] hints = new int[HINTS];
+    private static final VarHandle CELL = MethodHandles.arrayElementVarHandle(long[].class);
 
-    private final AtomicLongArray stack = new AtomicLongArray(2 * TOP);
+    // Plain on purpose: any value is a valid guess, and the slot's word decides.
+    private final int[] hints;
+
+    private final long[] stack;
     private final boolean shrinks;
 
     // Plain too. A stale table only misses a hint; whoever pops a slot is ordered after its push, and so after its
@@ -38,12 +40,28 @@ public final class IdleSlots<S extends Slot> {
 
     /** A pool that should shrink must keep to its newest items. Any other may take what is cheapest to find. */
     public IdleSlots(boolean shrinks) {
+        this(shrinks, new int[HINTS], PADDED);
+    }
+
+    private IdleSlots(boolean shrinks, int[] hints, int stackLength) {
         this.shrinks = shrinks;
+        this.hints = hints;
+        this.stack = new long[stackLength];
+    }
+
+    /** Returns a small, empty set for one key of many. They share their hints, since any index is a valid guess. */
+    public IdleSlots<S> forOneKey() {
+        return new IdleSlots<>(shrinks, hints, 1);
+    }
+
+    /** Every slot, in whatever state, and some nulls. Without the pool's lock, the newest may be missing. */
+    public @Nullable Slot[] all() {
+        return table;
     }
 
     @SuppressWarnings("unchecked") // Only this class sees it.
     private static <S extends Slot> @Nullable S[] newTable() {
-        return (S[]) new Slot[4];
+        return (S[]) new Slot[2];
     }
 
     /** Makes a new slot known. Called under the pool's lock, before the slot is first published. */
@@ -54,13 +72,18 @@ public final class IdleSlots<S extends Slot> {
         table = grown;
     }
 
-    private static int hintCell() {
+    static int hintCell() {
         return ((int) Thread.currentThread().getId() * HINT_SPREAD) & (HINTS - 1);
     }
 
     /** The slot that this thread used last, in whatever state. */
     public @Nullable S hinted() {
         return at(StackMargin.read(hints, hintCell()));
+    }
+
+    /** The slot that was registered with this index, if any. Called under the pool's lock. */
+    public @Nullable S withIndex(int index) {
+        return index < table.length ? table[index] : null;
     }
 
     private @Nullable S at(int index) {
@@ -93,7 +116,7 @@ public final class IdleSlots<S extends Slot> {
     /** The same, for a thread whose hint has just missed. */
     public @Nullable S takeAnother(@Nullable S hinted, long purpose) {
         int cell = hintCell();
-        S slot = hinted == null ? null : nextGuess(hinted, cell);
+        S slot = hinted == null ? at(0) : nextGuess(hinted, cell);
         if (slot == null || !slot.tryTake(slot.peek(), purpose)) {
             slot = pop(purpose);
         }
@@ -123,7 +146,7 @@ public final class IdleSlots<S extends Slot> {
     }
 
     private @Nullable S pop(long purpose) {
-        for (long top = stack.get(TOP); (int) top != 0; top = stack.get(TOP)) {
+        for (long top = top(); (int) top != 0; top = top()) {
             S slot = at((int) top - 1);
             if (slot != null && replaceTop(top, slot.below)) {
                 try {
@@ -172,12 +195,16 @@ public final class IdleSlots<S extends Slot> {
     private void push(S slot) {
         long top;
         do {
-            top = stack.get(TOP);
+            top = top();
             slot.below = (int) top;
         } while (!replaceTop(top, slot.index + 1));
     }
 
+    private long top() {
+        return (long) CELL.getVolatile(stack, stack.length / 2);
+    }
+
     private boolean replaceTop(long top, int entry) {
-        return stack.compareAndSet(TOP, top, (top & -ONE_CHANGE) + ONE_CHANGE + entry);
+        return CELL.compareAndSet(stack, stack.length / 2, top, (top & -ONE_CHANGE) + ONE_CHANGE + entry);
     }
 }

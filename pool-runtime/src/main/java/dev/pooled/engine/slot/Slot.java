@@ -14,8 +14,14 @@ public abstract class Slot extends SlotWord {
     int releasedBy = -1;
     int releasedAfter;
 
+    /** When the slot was last used, by a {@link UseOrder}. Kept only in a keyed pool. */
+    public long usedOrder;
+
     protected Slot(int index, Damage damage) {
         super(damage);
         this.index = index;
     }
+
+    /** Whether the slot is leased, but so that the pool will take it back as soon as it looks. */
+    public abstract boolean isAbandoned();
 }

@@ -1,0 +1,89 @@
+package dev.pooled.engine;
+
+import dev.pooled.ManagedPool;
+import dev.pooled.PoolListener;
+import dev.pooled.PoolOptions;
+import dev.pooled.engine.exec.Time;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+
+/** The half of the API that is the same for a pool with keys and one without. */
+abstract class Engine<T> implements ManagedPool {
+    final Wiring<T> wiring;
+
+    Engine(Wiring<T> wiring) {
+        this.wiring = wiring;
+    }
+
+    static long nanos(Duration timeout) {
+        if (timeout.isNegative()) {
+            throw new IllegalArgumentException("timeout must not be negative, but is " + timeout);
+        }
+        return Time.nanos(timeout);
+    }
+
+    @Override
+    public final void clear() {
+        wiring.lifecycle.clear();
+    }
+
+    @Override
+    public final CompletableFuture<Void> clearAsync() {
+        return wiring.lifecycle.clearAsync();
+    }
+
+    @Override
+    public final CompletableFuture<Void> whenOldItemsGone() {
+        return wiring.lifecycle.whenOldItemsGone();
+    }
+
+    @Override
+    public final void resize(int min, int max) {
+        wiring.lifecycle.resize(options -> options.withSize(min, max));
+    }
+
+    @Override
+    public final String id() {
+        return wiring.id;
+    }
+
+    @Override
+    public final PoolOptions options() {
+        return wiring.common.options;
+    }
+
+    @Override
+    public final boolean isClosed() {
+        return wiring.lifecycle.isClosed();
+    }
+
+    @Override
+    public final void addListener(PoolListener listener) {
+        wiring.listeners.add(listener);
+    }
+
+    @Override
+    public final void removeListener(PoolListener listener) {
+        wiring.listeners.remove(listener);
+    }
+
+    @Override
+    public final void close() {
+        closeWithin(options().closeTimeout());
+    }
+
+    @Override
+    public final void closeWithin(Duration timeout) {
+        wiring.lifecycle.closeWithin(nanos(timeout));
+    }
+
+    @Override
+    public final CompletableFuture<Void> closeAsync() {
+        return wiring.lifecycle.closeAsync();
+    }
+
+    @Override
+    public final String toString() {
+        return "Pool " + wiring.id;
+    }
+}

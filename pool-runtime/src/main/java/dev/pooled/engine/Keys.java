@@ -1,0 +1,166 @@
+package dev.pooled.engine;
+
+import dev.pooled.engine.core.Common;
+import dev.pooled.engine.core.Group;
+import dev.pooled.engine.core.Place;
+import dev.pooled.engine.core.Setup;
+import dev.pooled.engine.exec.Task;
+import dev.pooled.engine.slot.IdleSlots;
+import dev.pooled.internal.Counts;
+import dev.pooled.internal.Overrides;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The keys of one pool, each with its partition. A key is added by its first caller, and leaves by itself. */
+final class Keys<K, T> {
+    // After this many new keys, the pool looks whether they could ever be found again.
+    private static final int SUSPECT_BY_TYPE = 1_000;
+    private static final int SUSPECT_BY_USE = 10_000;
+
+    private final Wiring<T> wiring;
+    private final ConcurrentHashMap<K, Lender<T>> lenders;
+    private final @Nullable Function<? super K, String> label;
+    private final IdleSlots<Place<T>> sharedHints;
+    private final AtomicLong added = new AtomicLong();
+
+    Keys(Wiring<T> wiring, ConcurrentHashMap<K, Lender<T>> lenders, @Nullable Function<? super K, String> label) {
+        this.wiring = wiring;
+        this.lenders = lenders;
+        this.label = label;
+        this.sharedHints = Wiring.idleSlots(wiring.common.options);
+    }
+
+    Lender<T> lenderOf(K key) {
+        Lender<T> known = find(key);
+        return known != null ? known : add(key);
+    }
+
+    private @Nullable Lender<T> find(K key) {
+        return lenders.get(Objects.requireNonNull(key, "key must not be null"));
+    }
+
+    private Lender<T> add(K key) {
+        Lender<T> made = wiring.newLender(
+                sharedHints.forOneKey(), new Entry(key), label == null ? null : String.valueOf(label.apply(key)));
+        Lender<T> other = lenders.putIfAbsent(key, made);
+        if (other != null) {
+            return other;
+        }
+        wiring.open(made);
+        long count = added.incrementAndGet();
+        if (count == SUSPECT_BY_TYPE || count == SUSPECT_BY_USE) {
+            Class<?> type = key.getClass();
+            boolean byIdentity = !Overrides.of(key, Object.class, "equals", Object.class);
+            wiring.common.notices.submit(Task.of(() -> warnIfNeverEqual(type, byIdentity, count)));
+        }
+        return made;
+    }
+
+    private void warnIfNeverEqual(Class<?> type, boolean byIdentity, long count) {
+        if (count == SUSPECT_BY_TYPE
+                ? byIdentity
+                : !byIdentity && type.getClassLoader() != null && count().totalLeases() <= added.get()) {
+            wiring.events.warn(
+                    count + " different keys have been used" + (byIdentity ? "" : ", and none of them twice")
+                            + ". If some should be the same, check equals and hashCode of " + type.getTypeName(),
+                    null);
+        }
+    }
+
+    /** The key's partition, or none. */
+    List<Group<?>> groupsOf(K key) {
+        Lender<T> known = find(key);
+        return known == null ? List.of() : List.of(known.group);
+    }
+
+    Set<K> snapshot() {
+        return Collections.unmodifiableSet(new HashSet<>(lenders.keySet()));
+    }
+
+    /** Adds up the keys' levels. The totals are the pool's own, because they outlast any key. */
+    Counts count() {
+        int allocated = 0;
+        int available = 0;
+        int leased = 0;
+        int queued = 0;
+        int overdue = 0;
+        long oldestLease = 0;
+        boolean anyExhausted = false;
+        Optional<Throwable> failure = Optional.empty();
+        for (Lender<T> lender : lenders.values()) {
+            Counts key = lender.group.count();
+            allocated += key.allocated();
+            available += key.available();
+            leased += key.leased();
+            queued += key.queued();
+            overdue += key.overdueHooks();
+            oldestLease = Math.max(oldestLease, key.oldestLeaseNanos());
+            anyExhausted |= key.exhausted();
+            failure = failure.isPresent() ? failure : key.creationFailure();
+        }
+        Common<T> common = wiring.common;
+        boolean exhausted = Objects.requireNonNull(common.total).isExhausted(leased)
+                || (anyExhausted && leased >= common.options.max());
+        long destroyed = common.items.destroyed();
+        return new Counts(
+                allocated,
+                available,
+                leased,
+                queued,
+                overdue,
+                common.leases.get(),
+                common.items.created(),
+                destroyed,
+                wiring.events.leaseExceptions(),
+                wiring.events.preparationExceptions(),
+                wiring.events.suspectedLeaks(),
+                failure,
+                oldestLease,
+                exhausted);
+    }
+
+    /**
+     * One key, as its partition knows it. It also stands in for the key when that is removed from the map, so that no
+     * code of the user's runs under a lock or on the timer, and a key that has been changed is still found.
+     */
+    private final class Entry implements Setup.Key {
+        private final K key;
+        private final int hash;
+
+        Entry(K key) {
+            this.key = key;
+            this.hash = key.hashCode();
+        }
+
+        @Override
+        public Object value() {
+            return key;
+        }
+
+        @Override
+        @SuppressWarnings({"unchecked", "ReferenceEquality"}) // The map stores nothing under it.
+        public void forget() {
+            lenders.computeIfPresent(
+                    (K) this, (same, lender) -> lender.group.setup().key() == this ? null : lender);
+        }
+
+        @Override
+        @SuppressWarnings({"ReferenceEquality", "EqualsWrongThing"})
+        public boolean equals(@Nullable Object stored) {
+            return stored == key;
+        }
+
+        @Override
+        public int hashCode() {
+            return hash;
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.pooled.engine.core;
+
+import dev.pooled.PoolOptions;
+import dev.pooled.engine.exec.Environment;
+import dev.pooled.engine.exec.Scheduler;
+import dev.pooled.engine.exec.Workers;
+import dev.pooled.engine.share.Total;
+import dev.pooled.engine.slot.UseOrder;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** What all partitions of a pool have in common. Any thread may use it. */
+public final class Common<T> {
+    public final Rules rules;
+    public final Environment environment;
+
+    /** Runs what must be told to listeners or the log, but was found under a lock. */
+    public final Workers.TaskQueue notices;
+
+    /** Null for a pool that has neither keys nor a shared limit. */
+    public final @Nullable Total total;
+
+    /** Null for a pool without keys. */
+    public final @Nullable UseOrder useOrder;
+
+    /** In a keyed pool, has every key tend its items. They do so at the same instants, and need no alarm each. */
+    final Scheduler.@Nullable Alarm sweeps;
+
+    public final KnownItems<T> items = new KnownItems<>();
+    public final LeaseTracker.Register tracking = new LeaseTracker.Register();
+
+    /** The leases of all keys, as far as each has been counted. */
+    public final AtomicLong leases = new AtomicLong();
+
+    /** A partition reads its bounds from these when it is made, and when it is told of a resize. */
+    public volatile PoolOptions options;
+
+    /** Set before the partitions are told, so that one that is being made just then closes itself. */
+    public volatile boolean closing;
+
+    public Common(
+            Rules rules,
+            Environment environment,
+            Workers.TaskQueue notices,
+            @Nullable Total total,
+            PoolOptions options,
+            Runnable tickAll) {
+        this.sweeps = rules.keyed ? environment.scheduler().weakAlarm(tickAll) : null;
+        this.rules = rules;
+        this.environment = environment;
+        this.notices = notices;
+        this.total = total;
+        this.useOrder = rules.keyed ? new UseOrder() : null;
+        this.options = options;
+    }
+
+    /** Called as the pool begins to close. */
+    public void close() {
+        closing = true;
+        if (sweeps != null) {
+            sweeps.cancel();
+        }
+    }
+}

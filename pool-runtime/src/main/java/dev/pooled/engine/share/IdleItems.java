@@ -1,0 +1,59 @@
+package dev.pooled.engine.share;
+
+import dev.pooled.engine.exec.Time;
+import dev.pooled.engine.slot.Slot;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The idle items of all shares, the longest idle first. One look serves many evictions: an item that is still as it was
+ * then has been idle for longer than any that came back since. Guarded by the total's lock.
+ */
+final class IdleItems {
+    /** Keeps the looks at a large pool to about a tenth of the time. */
+    private static final long PAUSE_PER_256_SLOTS = 100 * Time.MICROSECOND;
+
+    record Candidate(Share owner, Slot slot, long word, long order) {}
+
+    private List<Candidate> longestLast = new ArrayList<>(0);
+    private long nextLook;
+
+    /** Removes and returns the longest idle of those that the latest look found. */
+    @Nullable
+    Candidate next() {
+        while (!longestLast.isEmpty()) {
+            Candidate seen = longestLast.remove(longestLast.size() - 1);
+            long word = seen.slot.word;
+            // Behind a contended gate, an item is idle only until a waiter of its own key has woken.
+            if (Slot.isSameTurn(word, seen.word)
+                    && seen.slot.usedOrder == seen.order
+                    && !seen.owner.gate.isContended()) {
+                return new Candidate(seen.owner, seen.slot, word, seen.order);
+            }
+        }
+        return null;
+    }
+
+    /** Returns false if it is too soon for another look. */
+    boolean look(@Nullable Share first, long now) {
+        if (now < nextLook) {
+            return false;
+        }
+        List<Candidate> found = new ArrayList<>();
+        int slots = 0;
+        for (Share share = first; share != null; share = share.next) {
+            for (Slot slot : share.slots.all()) {
+                long word = slot == null ? Slot.NONE : slot.word;
+                slots += slot == null ? 0 : 1;
+                if (slot != null && Slot.isIdle(word)) {
+                    found.add(new Candidate(share, slot, word, slot.usedOrder));
+                }
+            }
+        }
+        found.sort((one, other) -> Long.compare(other.order, one.order));
+        longestLast = found;
+        nextLook = now + (slots >> 8) * PAUSE_PER_256_SLOTS;
+        return true;
+    }
+}

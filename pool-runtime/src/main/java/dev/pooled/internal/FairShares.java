@@ -1,0 +1,75 @@
+package dev.pooled.internal;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+
+/** Divides the places of a shared limit among its pools, from a description of their claims and nothing else. */
+public final class FairShares {
+    /** With more pools than places, how long one keeps its only place while others have none. */
+    private static final long TURN = TimeUnit.MILLISECONDS.toNanos(200);
+
+    private FairShares() {}
+
+    /**
+     * What one pool has and asks for.
+     *
+     * @param inUse those of its places that it could not spare
+     * @param nanos how long it has had a place, or if it has none, how long it has waited for one
+     */
+    public record Claim(int held, int inUse, int wanted, int wished, long nanos) {}
+
+    /** Returns each pool's share. Together they are at most {@code size}. */
+    public static int[] divide(int size, List<Claim> claims) {
+        int[] shares = new int[claims.size()];
+        // First what callers need. Then, so that nothing changes hands without a reason, what is there already.
+        long left = raise(shares, size, claims, claim -> (long) claim.inUse + claim.wanted);
+        left = raise(shares, left, claims, Claim::held);
+        left = raise(shares, left, claims, claim -> (long) claim.held + claim.wanted);
+        raise(shares, left, claims, claim -> (long) claim.held + claim.wanted + claim.wished);
+        return shares;
+    }
+
+    /** Raises the lowest shares first, each no further than its goal. Returns how many places are left. */
+    private static long raise(int[] shares, long places, List<Claim> claims, ToLongFunction<Claim> goal) {
+        long[] goals = claims.stream().mapToLong(goal).toArray();
+        long level = 0;
+        for (long step = 1L << 30; step > 0; step >>= 1) {
+            level += cost(shares, goals, level + step) <= places ? step : 0;
+        }
+        long left = places - cost(shares, goals, level);
+        for (int i = 0; i < shares.length; i++) {
+            shares[i] = (int) Math.max(shares[i], Math.min(goals[i], level));
+        }
+        int reached = (int) level;
+        List<Integer> luckiest = IntStream.range(0, shares.length)
+                .filter(i -> shares[i] == reached && goals[i] > reached)
+                .boxed()
+                .sorted(Comparator.comparing(claims::get, precedence(reached)))
+                .limit(left)
+                .toList();
+        luckiest.forEach(i -> shares[i]++);
+        return left - luckiest.size();
+    }
+
+    private static long cost(int[] shares, long[] goals, long level) {
+        long cost = 0;
+        for (int i = 0; i < shares.length; i++) {
+            cost += Math.max(0, Math.min(goals[i], level) - shares[i]);
+        }
+        return cost;
+    }
+
+    /** Who gets the places that do not go round. Whoever has one keeps it, but pools without any take turns. */
+    private static Comparator<Claim> precedence(int level) {
+        return Comparator.<Claim>comparingInt(claim -> {
+                    if (claim.held > level) {
+                        return level == 0 && claim.nanos >= TURN ? 2 : 0;
+                    }
+                    return claim.nanos >= TURN / 2 ? 1 : 3;
+                })
+                .thenComparingLong(claim -> claim.held > level ? claim.nanos : -claim.nanos);
+    }
+}

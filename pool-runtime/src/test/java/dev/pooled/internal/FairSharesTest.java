@@ -1,0 +1,62 @@
+package dev.pooled.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pooled.internal.FairShares.Claim;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class FairSharesTest {
+    /** Each claim is held, in use, wanted, wished and milliseconds. */
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            there is room for all           | 10 | 2 2 3 0 0; 1 0 0 2 0                 | [5, 3]
+            idle items go to callers        |  4 | 4 1 0 0 0; 0 0 9 0 0                 | [1, 3]
+            but no more than are needed     |  4 | 4 0 0 0 0; 0 0 1 0 0                 | [3, 1]
+            a wish takes nothing            |  4 | 4 0 0 0 0; 0 0 0 4 0                 | [4, 0]
+            busy pools share equally        |  9 | 9 9 8 0 0; 0 0 8 0 0; 0 0 1 0 0      | [4, 4, 1]
+            an odd place stays where it is  |  5 | 2 2 8 0 900; 3 3 8 0 900             | [2, 3]
+            own idle items come first       |  4 | 2 0 1 0 0; 2 0 0 0 0                 | [2, 2]
+            a turn is not cut short         |  1 | 1 1 1 0 150; 0 0 1 0 900             | [1, 0]
+            after it, the longest wait wins |  1 | 1 1 1 0 250; 0 0 1 0 150; 0 0 1 0 900 | [0, 0, 1]
+            """)
+    void divides(String situation, int size, String claims, String shares) {
+        List<Claim> parsed = Stream.of(claims.split(";"))
+                .map(claim -> Stream.of(claim.strip().split(" "))
+                        .mapToInt(Integer::parseInt)
+                        .toArray())
+                .map(claim -> new Claim(claim[0], claim[1], claim[2], claim[3], claim[4] * 1_000_000L))
+                .toList();
+
+        assertThat(Arrays.toString(FairShares.divide(size, parsed))).isEqualTo(shares);
+    }
+
+    @Test
+    void itGivesOutWhatIsAskedForOrElseEverything() {
+        SplittableRandom random = new SplittableRandom(1);
+        for (int round = 0; round < 2_000; round++) {
+            int size = random.nextInt(1, 30);
+            List<Claim> claims = random.ints(random.nextInt(1, 8), 0, 8)
+                    .mapToObj(held -> new Claim(
+                            held,
+                            random.nextInt(held + 1),
+                            random.nextInt(5),
+                            random.nextInt(3),
+                            random.nextInt(400_000_000)))
+                    .toList();
+            int asked = claims.stream()
+                    .mapToInt(claim -> claim.held() + claim.wanted() + claim.wished())
+                    .sum();
+
+            assertThat(IntStream.of(FairShares.divide(size, claims)).sum())
+                    .as("%s", claims)
+                    .isEqualTo(Math.min(size, asked));
+        }
+    }
+}
