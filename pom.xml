@@ -24,6 +24,7 @@
     <module>integrations/pool-metrics</module>
     <module>integrations/pool-micrometer</module>
     <module>integrations/pool-opentelemetry</module>
+    <module>integrations/pool-reactor</module>
     <module>integrations/pool-spring-boot-starter</module>
     <module>integrations/pool-spring-boot4-tests</module>
     <module>pool-bom</module>
@@ -76,6 +77,16 @@
       <dependency>
         <groupId>dev.pooled</groupId>
         <artifactId>pool-opentelemetry</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pooled</groupId>
+        <artifactId>pool-reactor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pooled</groupId>
+        <artifactId>pool-kotlin</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

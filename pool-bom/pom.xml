@@ -48,6 +48,16 @@
       </dependency>
       <dependency>
         <groupId>dev.pooled</groupId>
+        <artifactId>pool-reactor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pooled</groupId>
+        <artifactId>pool-kotlin</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pooled</groupId>
         <artifactId>pool-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -1,0 +1,172 @@
+package dev.pooled.reactor;
+
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import org.reactivestreams.Subscription;
+import reactor.core.CoreSubscriber;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Hooks;
+import reactor.core.publisher.Operators;
+import reactor.util.context.Context;
+
+/**
+ * Stands between one subscriber and the work, for one {@code callAsync}. Values and demand pass straight through. The
+ * work's end goes to the pool instead, and the subscriber hears of it when the pool has the item back.
+ */
+final class LeasingSubscription<T, R> extends Operators.DeferredSubscription implements CoreSubscriber<R> {
+    private static final CompletionStage<Boolean> UNUSED = CompletableFuture.completedFuture(true);
+
+    private final CoreSubscriber<? super R> subscriber;
+    private final Function<? super T, ? extends Publisher<? extends R>> work;
+    private final ItemUse use = new ItemUse();
+
+    private volatile @Nullable CompletableFuture<?> call;
+    private volatile boolean cancelled;
+
+    LeasingSubscription(
+            CoreSubscriber<? super R> subscriber, Function<? super T, ? extends Publisher<? extends R>> work) {
+        this.subscriber = subscriber;
+        this.work = work;
+    }
+
+    void start(ItemSource<T> source) {
+        subscriber.onSubscribe(this);
+        if (cancelled) {
+            return;
+        }
+        CompletableFuture<?> started = source.callAsync(this::begin);
+        if (started.isDone() && !started.isCompletedExceptionally()) {
+            signalEnd(null);
+            return;
+        }
+        // The mirror of cancel(), which sets the flag and then reads the call: one of the two sees the other.
+        call = started;
+        if (cancelled) {
+            started.cancel(false);
+        }
+        var unused = started.handle(this::afterRelease);
+    }
+
+    private CompletionStage<Boolean> begin(T item) {
+        if (!use.enter()) {
+            return UNUSED;
+        }
+        try {
+            if (Hooks.isAutomaticContextPropagationEnabled()) {
+                // This may be the pool's thread. A contextWrite is where Reactor restores thread-locals.
+                Flux.defer(() -> publisherFor(item))
+                        .contextWrite(Function.identity())
+                        .subscribe(this);
+            } else {
+                publisherFor(item).subscribe(this);
+            }
+        } catch (Throwable failure) {
+            use.fail(failure);
+        } finally {
+            use.exit();
+        }
+        return use.stage();
+    }
+
+    private Publisher<? extends R> publisherFor(T item) {
+        return Objects.requireNonNull(work.apply(item), "the work returned null");
+    }
+
+    private boolean afterRelease(@Nullable Object unused, @Nullable Throwable failure) {
+        try {
+            // A future strips a CompletionException, so the work's own error is the truer one.
+            signalEnd(failure == null ? null : Objects.requireNonNullElse(use.failure(), failure));
+        } catch (Throwable fromSubscriber) {
+            // The future would swallow it.
+            Operators.onErrorDropped(fromSubscriber, currentContext());
+        }
+        return true;
+    }
+
+    private void signalEnd(@Nullable Throwable failure) {
+        if (cancelled) {
+            return;
+        }
+        if (failure == null) {
+            subscriber.onComplete();
+        } else {
+            subscriber.onError(failure);
+        }
+    }
+
+    @Override
+    public void request(long count) {
+        if (Operators.validate(count) && use.enter()) {
+            try {
+                super.request(count);
+            } catch (Throwable fatal) {
+                use.fail(fatal);
+            } finally {
+                use.exit();
+            }
+        }
+    }
+
+    @Override
+    public void cancel() {
+        cancelled = true;
+        // Many operators cancel after the end, which should not cost them a stack trace.
+        if (use.hasEnded() || !use.enterToFail(new CancellationException("the subscriber cancelled the work"))) {
+            return;
+        }
+        try {
+            super.cancel();
+        } finally {
+            use.exit();
+        }
+        CompletableFuture<?> started = call;
+        if (started != null) {
+            started.cancel(false);
+        }
+    }
+
+    @Override
+    public Context currentContext() {
+        return subscriber.currentContext();
+    }
+
+    @Override
+    public void onSubscribe(Subscription subscription) {
+        if (!use.enter()) {
+            subscription.cancel();
+            return;
+        }
+        try {
+            // This also requests what the subscriber has asked for so far.
+            set(subscription);
+        } catch (Throwable fatal) {
+            use.fail(fatal);
+        } finally {
+            use.exit();
+        }
+    }
+
+    @Override
+    public void onNext(R value) {
+        if (use.hasEnded()) {
+            Operators.onDiscard(value, currentContext());
+        } else {
+            subscriber.onNext(value);
+        }
+    }
+
+    @Override
+    public void onError(Throwable failure) {
+        use.fail(failure);
+    }
+
+    @Override
+    public void onComplete() {
+        use.succeed();
+    }
+}

@@ -1,0 +1,41 @@
+package dev.pooled.reactor;
+
+import dev.pooled.ItemFactory;
+import dev.pooled.Pool;
+import dev.pooled.PoolException;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.function.Function;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/**
+ * Runs reactive work on a pool's items, without blocking.
+ *
+ * <p>Each subscription leases an item within {@code leaseTimeout}, or fails with a {@link PoolException}. The work sees
+ * the subscriber's context. The item is released before the subscriber hears that the work has completed or failed.
+ *
+ * <p>An error passes through unchanged, and the item is destroyed unless {@link ItemFactory#isReusableAfter} accepts it.
+ * Cancelling work that has begun cancels its publisher. A reply may still be on its way, so that counts as a failure
+ * with a {@link CancellationException}. Cancelling the wait for an item costs nothing.
+ */
+public final class ReactorPools {
+    private ReactorPools() {}
+
+    /** Holds an item until the work's {@code Mono} ends. Its value is emitted after the release. */
+    public static <T, R> Mono<R> withItem(Pool<T> pool, Function<? super T, ? extends Mono<? extends R>> work) {
+        // This holds the value back until completion, so a subscriber that cancels once it has a value costs no item.
+        return ReactorPools.<T, R>withItemMany(pool, work).singleOrEmpty();
+    }
+
+    /**
+     * Holds an item until the work's publisher ends, passing on its values as they are requested. Operators such as
+     * {@code take} and {@code next} cancel the work.
+     */
+    public static <T, R> Flux<R> withItemMany(
+            Pool<T> pool, Function<? super T, ? extends Publisher<? extends R>> work) {
+        Objects.requireNonNull(pool, "pool");
+        return new LeasingFlux<T, R>(pool::callAsync, work);
+    }
+}
