@@ -25,6 +25,7 @@
     <module>integrations/pool-micrometer</module>
     <module>integrations/pool-opentelemetry</module>
     <module>integrations/pool-reactor</module>
+    <module>integrations/pool-kotlin</module>
     <module>integrations/pool-spring-boot-starter</module>
     <module>integrations/pool-spring-boot4-tests</module>
     <module>pool-bom</module>
@@ -37,6 +38,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
+    <kotlin.version>2.4.21</kotlin.version>
+    <!-- A daemon would outlive the build. -->
+    <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
     <!-- A module that is not published sets this and maven.install.skip, and gets no sources or Javadoc jar. -->
     <maven.deploy.skip>false</maven.deploy.skip>
     <maven.source.skip>${maven.deploy.skip}</maven.source.skip>
@@ -194,6 +198,18 @@
           <version>3.6.2</version>
         </plugin>
         <plugin>
+          <groupId>org.jetbrains.kotlin</groupId>
+          <artifactId>kotlin-maven-plugin</artifactId>
+          <version>${kotlin.version}</version>
+          <configuration>
+            <jvmTarget>${maven.compiler.release}</jvmTarget>
+            <args>
+              <arg>-Werror</arg>
+              <arg>-Xjdk-release=${maven.compiler.release}</arg>
+            </args>
+          </configuration>
+        </plugin>
+        <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
           <version>3.11.0</version>
@@ -206,6 +222,15 @@
                 <version>2.103.0</version>
               </palantirJavaFormat>
             </java>
+            <kotlin>
+              <ktlint>
+                <version>1.8.0</version>
+                <editorConfigOverride>
+                  <ktlint_code_style>intellij_idea</ktlint_code_style>
+                  <max_line_length>120</max_line_length>
+                </editorConfigOverride>
+              </ktlint>
+            </kotlin>
           </configuration>
         </plugin>
       </plugins>
@@ -288,7 +313,7 @@
 
   <profiles>
     <profile>
-      <!-- The formatter check and Error Prone on all code, and NullAway on main sources. -->
+      <!-- The formatter check, ktlint and Error Prone on all code, and NullAway on main sources. -->
       <id>lint</id>
       <build>
         <plugins>

@@ -16,7 +16,6 @@
   <properties>
     <auto-service.version>1.1.1</auto-service.version>
     <auto-value.version>1.11.1</auto-value.version>
-    <kotlin.version>2.4.21</kotlin.version>
     <!-- The JUnit tags that the default build leaves out. -->
     <excludedGroups>sweep,cost</excludedGroups>
   </properties>
