@@ -17,6 +17,8 @@
   <modules>
     <module>mail</module>
     <module>redis</module>
+    <module>lettuce</module>
+    <module>kotlin</module>
     <module>jdbc</module>
     <module>parser</module>
     <module>containers</module>
