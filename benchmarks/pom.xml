@@ -35,6 +35,14 @@
     </dependency>
     <dependency>
       <groupId>dev.pooled</groupId>
+      <artifactId>pool-reactor</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.pooled</groupId>
+      <artifactId>pool-kotlin</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.pooled</groupId>
       <artifactId>pool-processor</artifactId>
       <!-- Only so that Maven builds the processor first; it runs from the processor path below. -->
       <scope>provided</scope>

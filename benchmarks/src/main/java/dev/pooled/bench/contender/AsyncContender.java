@@ -32,6 +32,15 @@ public enum AsyncContender {
         return (AsyncLender<Object>) lender;
     }
 
+    /** Starts a reactor-pool and returns when it is full. */
+    public static InstrumentedPool<Widget> reactorPool(WidgetFactory factory, int size) {
+        InstrumentedPool<Widget> pool = reactor.pool.PoolBuilder.from(Mono.fromCallable(factory::create))
+                .sizeBetween(size, size)
+                .buildPool();
+        pool.warmup().block();
+        return pool;
+    }
+
     private record Generated(Pool<Widget> pool) implements AsyncLender<Lease<Widget>> {
         @Override
         @SuppressWarnings("FutureReturnValueIgnored") // The workloads notice a grant that never comes.
@@ -63,10 +72,7 @@ public enum AsyncContender {
         private final Mono<PooledRef<Widget>> acquire;
 
         Reactor(WidgetFactory factory, int size) {
-            pool = reactor.pool.PoolBuilder.from(Mono.fromCallable(factory::create))
-                    .sizeBetween(size, size)
-                    .buildPool();
-            pool.warmup().block();
+            pool = reactorPool(factory, size);
             acquire = pool.acquire(Duration.ofSeconds(30));
         }
 

@@ -53,6 +53,7 @@ public final class Catalog {
                         blocking(),
                         crowds(),
                         async(),
+                        reactive(),
                         hooks(),
                         server(Hold.SMTP, "SMTP"),
                         server(Hold.REDIS, "Redis")));
@@ -127,6 +128,33 @@ public final class Catalog {
                         .goals(speed(3)),
                 Row.of("async-queue-default", "leaseAsync, 1,000 waiting, on a worker", queue)
                         .against(REACTOR));
+    }
+
+    private static List<Row> reactive() {
+        Job mono = Job.of("Reactive.withItem").stretch(2);
+        Job poolable = Job.of("Reactive.withPoolable").stretch(2);
+        Job checked = Job.of("AsyncCheck.pooled").stretch(2);
+        Job acquire = Job.of("AsyncCheck.reactorPool").stretch(2);
+        return List.of(
+                Row.of("reactor-mono", "Reactor's withItem, item free", mono)
+                        .beside(REACTOR, poolable)
+                        .goals(speed(3)),
+                Row.of(
+                                "reactor-flux",
+                                "Reactor's withItemMany, item free",
+                                Job.of("Reactive.withItemMany").stretch(2))
+                        .beside(REACTOR, poolable),
+                Row.of(
+                                "kotlin",
+                                "Kotlin's withItem, item free",
+                                Job.of("Reactive.suspending").stretch(2))
+                        .beside(REACTOR, poolable),
+                Row.of("async-check-inline", "A complete async check, inline", checked.with("inline", true))
+                        .beside(REACTOR, acquire)
+                        .goals(speed(3)),
+                Row.of("async-check-worker", "A complete async check, on a worker", checked)
+                        .beside(REACTOR, acquire)
+                        .goals(speed(3)));
     }
 
     private static List<Row> hooks() {
