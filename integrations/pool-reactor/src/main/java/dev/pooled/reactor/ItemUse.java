@@ -12,22 +12,19 @@ import org.jspecify.annotations.Nullable;
  * cancelled meanwhile: by {@code take} further down the same stack, or by a timeout on another thread.
  */
 final class ItemUse {
+    /** The stage of work that has left its item in order. */
+    static final CompletionStage<Boolean> DONE = CompletableFuture.completedFuture(true);
+
     private static final int ENDED = Integer.MIN_VALUE;
     private static final AtomicIntegerFieldUpdater<ItemUse> STATE =
             AtomicIntegerFieldUpdater.newUpdater(ItemUse.class, "state");
 
-    private final CompletableFuture<Boolean> over = new CompletableFuture<>();
-
     /** The number of calls in progress, and the {@code ENDED} bit. */
     private volatile int state;
 
-    /** Written between an enter and its exit, so the last to exit sees it. */
+    // Both are written between an enter and its exit, so the last to exit sees them.
     private @Nullable Throwable failure;
-
-    /** Ends as the work did, when the item is free. */
-    CompletionStage<Boolean> stage() {
-        return over;
-    }
+    private @Nullable CompletableFuture<Boolean> over;
 
     /** What the work failed with. Read it only after the stage has ended. */
     @Nullable
@@ -59,6 +56,17 @@ final class ItemUse {
         }
     }
 
+    /** Exits the call that began the work. The stage ends as the work did, when the item is free. */
+    CompletionStage<Boolean> exitFirstCall() {
+        if (state == ENDED + 1 && failure == null) {
+            return DONE;
+        }
+        CompletableFuture<Boolean> stage = new CompletableFuture<>();
+        over = stage;
+        exit();
+        return stage;
+    }
+
     void fail(Throwable cause) {
         if (enterToFail(cause)) {
             exit();
@@ -81,6 +89,9 @@ final class ItemUse {
     }
 
     private void finish() {
+        if (over == null) {
+            return; // The work never began.
+        }
         if (failure == null) {
             over.complete(true);
         } else {

@@ -19,14 +19,18 @@ import reactor.util.context.Context;
  * work's end goes to the pool instead, and the subscriber hears of it when the pool has the item back.
  */
 final class LeasingSubscription<T, R> extends Operators.DeferredSubscription implements CoreSubscriber<R> {
-    private static final CompletionStage<Boolean> UNUSED = CompletableFuture.completedFuture(true);
-
     private final CoreSubscriber<? super R> subscriber;
     private final Function<? super T, ? extends Publisher<? extends R>> work;
     private final ItemUse use = new ItemUse();
 
     private volatile @Nullable CompletableFuture<?> call;
     private volatile boolean cancelled;
+
+    /**
+     * A thread whose calls need no counting, because the lease has not been asked for or because they nest in the first
+     * call. Races are harmless: a thread can only find itself here between its own two writes.
+     */
+    private @Nullable Thread uncounted;
 
     LeasingSubscription(
             CoreSubscriber<? super R> subscriber, Function<? super T, ? extends Publisher<? extends R>> work) {
@@ -35,7 +39,9 @@ final class LeasingSubscription<T, R> extends Operators.DeferredSubscription imp
     }
 
     void start(ItemSource<T> source) {
+        uncounted = Thread.currentThread();
         subscriber.onSubscribe(this);
+        uncounted = null;
         if (cancelled) {
             return;
         }
@@ -54,8 +60,9 @@ final class LeasingSubscription<T, R> extends Operators.DeferredSubscription imp
 
     private CompletionStage<Boolean> begin(T item) {
         if (!use.enter()) {
-            return UNUSED;
+            return ItemUse.DONE;
         }
+        uncounted = Thread.currentThread();
         try {
             if (Hooks.isAutomaticContextPropagationEnabled()) {
                 // This may be the pool's thread. A contextWrite is where Reactor restores thread-locals.
@@ -67,10 +74,9 @@ final class LeasingSubscription<T, R> extends Operators.DeferredSubscription imp
             }
         } catch (Throwable failure) {
             use.fail(failure);
-        } finally {
-            use.exit();
         }
-        return use.stage();
+        uncounted = null;
+        return use.exitFirstCall();
     }
 
     private Publisher<? extends R> publisherFor(T item) {
@@ -101,7 +107,12 @@ final class LeasingSubscription<T, R> extends Operators.DeferredSubscription imp
 
     @Override
     public void request(long count) {
-        if (Operators.validate(count) && use.enter()) {
+        if (!Operators.validate(count)) {
+            return;
+        }
+        if (uncounted == Thread.currentThread()) {
+            super.request(count);
+        } else if (use.enter()) {
             try {
                 super.request(count);
             } catch (Throwable fatal) {
@@ -137,17 +148,19 @@ final class LeasingSubscription<T, R> extends Operators.DeferredSubscription imp
 
     @Override
     public void onSubscribe(Subscription subscription) {
-        if (!use.enter()) {
-            subscription.cancel();
-            return;
-        }
-        try {
-            // This also requests what the subscriber has asked for so far.
+        // Setting it also requests what the subscriber has asked for so far.
+        if (uncounted == Thread.currentThread()) {
             set(subscription);
-        } catch (Throwable fatal) {
-            use.fail(fatal);
-        } finally {
-            use.exit();
+        } else if (use.enter()) {
+            try {
+                set(subscription);
+            } catch (Throwable fatal) {
+                use.fail(fatal);
+            } finally {
+                use.exit();
+            }
+        } else {
+            subscription.cancel();
         }
     }
 

@@ -11,6 +11,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.reactivestreams.Publisher;
+import org.reactivestreams.Subscriber;
 import reactor.core.Disposable;
 import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Flux;
@@ -91,6 +93,20 @@ class CancellationTest extends PoolFixture {
                 .subscribe(subscriber);
 
         assertThat(reply).isCancelled();
+        assertItemReplaced();
+    }
+
+    @Test
+    void workThatHandsOverItsSubscriptionLateIsStillCancelled() {
+        open();
+        TestPublisher<String> reply = TestPublisher.create();
+        var late = new CompletableFuture<Subscriber<? super String>>();
+        Publisher<String> slowToSubscribe = late::complete;
+        withItemMany(pool, item -> slowToSubscribe).subscribe().dispose();
+
+        reply.subscribe(late.join());
+
+        reply.assertCancelled();
         assertItemReplaced();
     }
 

@@ -9,10 +9,12 @@ import dev.pooled.PoolClosedException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ForkJoinPool;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.test.StepVerifier;
@@ -71,6 +73,17 @@ class WorkTest extends PoolFixture {
                 .then(() -> rows.emit(3))
                 .expectNext(3)
                 .verifyComplete();
+
+        assertItemKept();
+    }
+
+    @Test
+    void anyPublisherServesEvenOneThatSubscribesOnAnotherThread() {
+        open();
+        Publisher<Integer> rows = subscriber ->
+                ForkJoinPool.commonPool().execute(() -> Flux.range(1, 3).subscribe(subscriber));
+
+        assertThat(withItemMany(pool, item -> rows).collectList().block()).containsExactly(1, 2, 3);
 
         assertItemKept();
     }
