@@ -4,6 +4,7 @@ import dev.pooled.Lease
 import dev.pooled.LeaseTimeoutException
 import kotlinx.coroutines.CoroutineStart.UNDISPATCHED
 import kotlinx.coroutines.Dispatchers
+import kotlinx.coroutines.Job
 import kotlinx.coroutines.TimeoutCancellationException
 import kotlinx.coroutines.async
 import kotlinx.coroutines.awaitCancellation
@@ -19,6 +20,10 @@ import org.junit.jupiter.api.Test
 import org.junit.jupiter.api.assertThrows
 import org.junit.jupiter.params.ParameterizedTest
 import org.junit.jupiter.params.provider.ValueSource
+import java.util.concurrent.CompletableFuture
+import kotlin.coroutines.Continuation
+import kotlin.coroutines.EmptyCoroutineContext
+import kotlin.coroutines.startCoroutine
 import kotlin.time.Duration.Companion.milliseconds
 
 class AwaitLeaseTest : PoolFixture() {
@@ -32,6 +37,20 @@ class AwaitLeaseTest : PoolFixture() {
         lease.close()
         assertThrows<IllegalStateException> { lease.get() }
         assertItemKept()
+    }
+
+    @Test
+    fun `a long loop stays on a flat stack, with or without a job and a dispatcher`() {
+        open()
+
+        for (context in listOf(EmptyCoroutineContext, Job(), Job() + Dispatchers.Unconfined)) {
+            val ended = CompletableFuture<Result<Unit>>()
+            suspend { repeat(20_000) { pool.awaitLease().close() } }
+                .startCoroutine(Continuation(context) { ended.complete(it) })
+            ended.join().getOrThrow()
+        }
+
+        assertThat(pool.stats().totalLeases()).isEqualTo(60_000)
     }
 
     @Test

@@ -35,8 +35,8 @@ class ManualTest {
 
     @ParameterizedTest
     @MethodSource("pages")
-    void everyJavaBlockComesFromACompiledSource(Path page) {
-        assertThat(Page.read(ROOT.resolve(page)).javaBlocks())
+    void everyCodeBlockComesFromACompiledSource(Path page) {
+        assertThat(Page.read(ROOT.resolve(page)).codeBlocks())
                 .filteredOn(block -> !sources.contain(block))
                 .as("blocks of %s that no file under src/main or src/test holds", page)
                 .isEmpty();
@@ -77,11 +77,19 @@ class ManualTest {
                   ```java
                   nested();
                   ```
+
+                ```kotlin
+                suspending()
+                ```
+                ```kotlin
+                dependencies {
+                }
+                ```
                 """);
         Page page = Page.read(root.resolve("a.md"));
 
         assertThat(page.brokenLinks()).containsExactly("gone.md", "docs/b.md#gone", "gone.svg", "gone.png");
-        assertThat(page.javaBlocks()).containsExactly("nested();\n");
+        assertThat(page.codeBlocks()).containsExactly("nested();\n", "suspending()\n");
     }
 
     private static void write(Path file, String text) throws IOException {

@@ -24,6 +24,7 @@ import org.commonmark.parser.Parser;
 /** A Markdown file. */
 record Page(Path file, Node document) {
     private static final Pattern HTML_TARGET = Pattern.compile("\\b(?:href|src|srcset)=\"([^\"]*)\"");
+    private static final Pattern GRADLE_SCRIPT = Pattern.compile("(?m)^dependencies \\{$");
     private static final Pattern ABSOLUTE = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*:|//");
 
     static Page read(Path file) {
@@ -34,10 +35,12 @@ record Page(Path file, Node document) {
         }
     }
 
-    List<String> javaBlocks() {
+    /** Returns the blocks of Java and Kotlin, without the Gradle scripts that are marked as Kotlin. */
+    List<String> codeBlocks() {
         return all(document, FencedCodeBlock.class)
-                .filter(block -> block.getInfo().matches("(?i)java\\b.*"))
+                .filter(block -> block.getInfo().matches("(?i)(java|kotlin)\\b.*"))
                 .map(FencedCodeBlock::getLiteral)
+                .filter(code -> !GRADLE_SCRIPT.matcher(code).find())
                 .toList();
     }
 

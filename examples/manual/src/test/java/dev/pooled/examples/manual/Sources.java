@@ -10,10 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The Java files under every module's {@code src/main} and {@code src/test}, with their whitespace removed. */
+/** The Java and Kotlin files under every module's {@code src/main} and {@code src/test}, with their whitespace removed. */
 record Sources(List<String> texts) {
     private static final Pattern SKIPPED_CODE = Pattern.compile("(?m)^\\s*// \\.\\.\\.\\s*$");
-    private static final Pattern SOURCE_PATH = Pattern.compile("(.*/)?src/(main|test)/.*\\.java");
+    private static final Pattern SOURCE_PATH = Pattern.compile("(.*/)?src/(main|test)/.*\\.(java|kt)");
 
     static Sources under(Path root) throws IOException {
         var texts = new ArrayList<String>();
