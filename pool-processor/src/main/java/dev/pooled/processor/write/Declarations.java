@@ -44,6 +44,9 @@ final class Declarations {
     /** Starts a method, with the suppressions that its class does not have already. */
     static MethodSpec.Builder method(PoolModel pool, ForwardedType owner, ForwardedMethod method) {
         Set<String> warnings = new HashSet<>(method.warnings());
+        if (method.result().delivery() == ForwardedMethod.Delivery.CONTINUATION) {
+            warnings.add(SuspendCallWriter.NULL_CHECKER);
+        }
         warnings.removeAll(pool.warnings());
         warnings.removeAll(owner.warnings());
         MethodSpec.Builder builder = method.signature().toBuilder().addAnnotations(suppressing(warnings));

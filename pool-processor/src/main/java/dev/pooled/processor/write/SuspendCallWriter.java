@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * runtime must not depend on Kotlin.
  */
 final class SuspendCallWriter {
+    /** A suspend function's result may be null, and generated code can rely on no annotation to say so. */
+    static final String NULL_CHECKER = "NullAway";
+
     private static final TypeVariableName VALUE = TypeVariableName.get("T");
     private static final TypeVariableName ITEM = TypeVariableName.get("I");
     private static final TypeName CONTINUATION = ParameterizedTypeName.get(Kotlin.CONTINUATION, VALUE);
@@ -50,6 +53,7 @@ final class SuspendCallWriter {
     static TypeSpec write(PoolModel pool) {
         TypeSpec.Builder type = TypeSpec.classBuilder(name(pool))
                 .addJavadoc("Holds the item until a suspend function has its result.\n")
+                .addAnnotations(Declarations.suppressing(Set.of(NULL_CHECKER)))
                 .addModifiers(Modifier.STATIC, Modifier.FINAL)
                 .addTypeVariable(VALUE)
                 .addSuperinterface(CONTINUATION)
@@ -149,7 +153,7 @@ final class SuspendCallWriter {
                                 CONTINUATION)
                         .build())
                 .addMethod(MethodSpec.methodBuilder("rethrow")
-                        .addAnnotations(Declarations.suppressing(Set.of("unchecked")))
+                        .addAnnotations(Declarations.suppressing(Set.of("unchecked", "TypeParameterUnusedInFormals")))
                         .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
                         .addTypeVariable(thrown)
                         .returns(thrown)
