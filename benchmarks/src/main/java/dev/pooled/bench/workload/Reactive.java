@@ -10,6 +10,7 @@ import dev.pooled.reactor.ReactorPools;
 import kotlin.coroutines.Continuation;
 import kotlin.coroutines.CoroutineContext;
 import kotlinx.coroutines.JobKt;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -65,7 +66,7 @@ public class Reactive {
 
     /** Calls the suspend function as Kotlin's compiler does. The cast fails if it suspends. */
     @Benchmark
-    public Integer suspending() {
+    public @Nullable Integer suspending() {
         return (Integer) PoolsKt.<Widget, Integer>withItem(pool, (scope, widget, caller) -> widget.number(), coroutine);
     }
 
