@@ -82,14 +82,17 @@ class OutageTest extends ContractFixture {
             int probes = round == 0 ? 1 : 0;
             clock.advance(SLOW_CHECK);
             slow.awaitArrivals(10 + probes);
+            // The second probe began last, so it also ends last.
+            Gate slowNewItem = factory.blockEvery(Hook.IS_READY);
             clock.advance(SLOW_CHECK.dividedBy(2));
-            slow.awaitArrivals(10 + 2 * probes);
+            slowNewItem.awaitArrivals(probes);
             clock.pass(ofMillis(4_500), ofMillis(100));
             slow.open();
 
             callers.forEach(caller -> caller.granted().release());
+            slowNewItem.open();
             awaitStat(PoolStats::available, 51);
-            assertThat(slow.arrivals()).isEqualTo(10 + 2 * probes);
+            assertThat(slow.arrivals() + slowNewItem.arrivals()).isEqualTo(10 + 2 * probes);
         }
     }
 
