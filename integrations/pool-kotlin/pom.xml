@@ -80,6 +80,15 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <!-- As in production. Assertions would switch it on, and it renames the thread at each resumption. -->
+            <kotlinx.coroutines.debug>off</kotlinx.coroutines.debug>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
         <!-- Javadoc cannot read Kotlin, so Dokka writes the pages and the jar plugin packs them. -->
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
