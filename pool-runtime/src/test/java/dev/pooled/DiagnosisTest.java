@@ -1,6 +1,7 @@
 package dev.pooled;
 
 import static dev.pooled.Eventually.eventually;
+import static dev.pooled.Eventually.failureOf;
 import static dev.pooled.Eventually.resultOf;
 import static dev.pooled.Eventually.until;
 import static dev.pooled.Eventually.untilCollected;
@@ -13,6 +14,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.logging.Level;
 import java.util.stream.Stream;
@@ -174,5 +177,17 @@ class DiagnosisTest extends PoolFixture {
 
         assertThat(held).containsExactly(ofSeconds(5), ofSeconds(2));
         assertThat(pool.stats().oldestLease()).isZero();
+    }
+
+    @Test
+    void cancelledWorkIsNoWarningAndDoesNotHideTheNextFailure() {
+        start(plain());
+
+        failureOf(pool.callAsync(item -> CompletableFuture.failedFuture(new CancellationException()))
+                .thenRun(() -> {}));
+        assertThat(log.levels()).doesNotContain(Level.WARNING);
+        failureOf(pool.callAsync(item -> CompletableFuture.failedFuture(refused)));
+
+        assertThat(log.levels()).containsOnlyOnce(Level.WARNING);
     }
 }

@@ -5,6 +5,7 @@ import dev.pooled.PoolException;
 import dev.pooled.engine.exec.Time;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -88,7 +89,11 @@ public final class Events {
     }
 
     public void workFailed(Throwable failure) {
-        logInRun(failedWork, "work on an item failed, so it is destroyed", failure);
+        if (failure instanceof CancellationException) {
+            log.write(Level.DEBUG, "work on an item was cancelled, so it is destroyed", null);
+        } else {
+            logInRun(failedWork, "work on an item failed, so it is destroyed", failure);
+        }
     }
 
     public void resetFailed(Throwable failure) {
