@@ -20,6 +20,10 @@ final class EndCheck {
 
     void run() {
         race.firstExpectation().run();
+        if (race.keyed != null) {
+            runForKeys();
+            return;
+        }
         // First, because any task of a worker would serve a forgotten waiter in passing.
         nobodyWaitsBesideAnIdleItem();
         race.background.runWorkers();
@@ -33,6 +37,40 @@ final class EndCheck {
             everyItemIsIdleAndOnTheStack();
         }
         closingDestroysEveryItemOnce();
+    }
+
+    private void runForKeys() {
+        settle();
+        race.expectation().run();
+        assertThat(race.keyed.stats().leased() + pool.stats().leased())
+                .as("leased items")
+                .isEqualTo(race.held.size());
+        while (!race.held.isEmpty()) {
+            race.release(race.held.get(0));
+            settle();
+        }
+        if (!race.keyed.isClosed()) {
+            for (int place = 0; place < race.places; place++) {
+                race.ask("fresh" + place);
+            }
+            settle();
+            assertThat(race.held).as("leases of new keys").hasSize(race.places);
+            List.copyOf(race.held).forEach(race::release);
+        }
+        assertThat(race.factory.mostExisting).isLessThanOrEqualTo(race.places);
+        CompletableFuture<Void> closed = race.keyed.closeAsync();
+        closingDestroysEveryItemOnce();
+        assertThat(closed).isCompleted();
+        assertThat(race.keyed.keys()).isEmpty();
+    }
+
+    /** Enough rounds for a place to go from one pool's idle item to another's new one. */
+    private void settle() {
+        for (int round = 0; round < 4; round++) {
+            race.background.runWorkers();
+            race.endTurns();
+        }
+        race.background.runWorkers();
     }
 
     private void nobodyWaitsBesideAnIdleItem() {

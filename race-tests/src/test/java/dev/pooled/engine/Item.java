@@ -1,6 +1,7 @@
 package dev.pooled.engine;
 
 import dev.pooled.ItemFactory;
+import dev.pooled.KeyedItemFactory;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -32,11 +33,20 @@ final class Item {
     }
 
     /** Has no {@code reset}, which gives the pool its shortest release. */
-    static class Factory implements ItemFactory<Item> {
+    static class Factory implements ItemFactory<Item>, KeyedItemFactory<String, Item> {
         final List<Item> made = new ArrayList<>();
+        long mostExisting;
+
+        @Override
+        public Item create(String key) {
+            return create();
+        }
 
         @Override
         public Item create() {
+            mostExisting = Math.max(
+                    mostExisting,
+                    1 + made.stream().filter(item -> item.destructions == 0).count());
             Item item = new Item(made.size());
             made.add(item);
             return item;

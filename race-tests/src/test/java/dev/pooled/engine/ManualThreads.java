@@ -5,6 +5,8 @@ import dev.pooled.engine.exec.Task;
 import dev.pooled.engine.exec.WorkContext;
 import dev.pooled.engine.exec.Workers;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Queue;
 
 /**
@@ -13,7 +15,7 @@ import java.util.Queue;
  */
 final class ManualThreads implements Scheduler, Scheduler.Alarm, Workers, Workers.TaskQueue {
     private final Queue<Task> tasks = new ArrayDeque<>();
-    private Runnable tick;
+    private final List<Runnable> ticks = new ArrayList<>();
 
     /** Runs the workers' tasks on this thread until none is left. */
     void runWorkers() {
@@ -27,7 +29,9 @@ final class ManualThreads implements Scheduler, Scheduler.Alarm, Workers, Worker
     }
 
     void runTimer() {
-        tick.run();
+        for (int i = ticks.size() - 1; i >= 0; i--) {
+            ticks.get(i).run();
+        }
     }
 
     @Override
@@ -45,7 +49,7 @@ final class ManualThreads implements Scheduler, Scheduler.Alarm, Workers, Worker
 
     @Override
     public Alarm alarm(Runnable action) {
-        tick = action;
+        ticks.add(action);
         return this;
     }
 

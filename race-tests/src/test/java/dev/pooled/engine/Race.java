@@ -1,9 +1,11 @@
 package dev.pooled.engine;
 
+import dev.pooled.KeyedPool;
 import dev.pooled.Lease;
 import dev.pooled.Pool;
 import dev.pooled.PoolBuilder;
 import dev.pooled.PoolOptions;
+import dev.pooled.SharedLimit;
 import dev.pooled.engine.core.Group;
 import dev.pooled.engine.core.Place;
 import dev.pooled.engine.core.ThreadWaiter;
@@ -33,10 +35,19 @@ final class Race implements Clock {
         /** Completes futures on the releasing thread. */
         DELIVERS_INLINE,
         /** Its clock runs so fast that every blocked thread is owed a hand-over. Otherwise it stands still. */
-        WAITERS_AGE
+        WAITERS_AGE,
+        /** The pool is {@link #keyed}, and starts empty. */
+        KEYED,
+        /** The keyed pool is under a shared limit, of which {@link #pool} holds every place at first. */
+        SHARES_A_LIMIT
     }
 
     final PoolEngine<Item> pool;
+
+    /** Null unless a trait asks for it. */
+    final KeyedPool<String, Item> keyed;
+
+    final int places;
     final ManualThreads background = new ManualThreads();
     final IdleSlots<Place<Item>> idle;
     final Group<Item> group;
@@ -56,6 +67,7 @@ final class Race implements Clock {
                 .leaseTimeout(TIMEOUT)
                 .fair(traits.contains(Trait.FAIR))
                 .inlineReadyCheck(traits.contains(Trait.CHECKS_INLINE))
+                .max(items)
                 .idleTimeout(traits.contains(Trait.SHRINKS) ? Duration.ofDays(1) : PoolOptions.NO_LIMIT);
         idle = new IdleSlots<>(traits.contains(Trait.SHRINKS));
         Blueprint<Item> blueprint = new Blueprint<>(
@@ -65,12 +77,16 @@ final class Race implements Clock {
                 new Hooks<>(factory, traits.contains(Trait.CHECKS_INLINE) ? Race::isReady : null, List.of()),
                 List.of(),
                 traits.contains(Trait.DELIVERS_INLINE) ? Runnable::run : null,
-                null,
+                traits.contains(Trait.SHARES_A_LIMIT) ? SharedLimit.of(items) : null,
                 ClientLease::holdFor,
                 new Environment(new Time(this), background, background));
         pool = PoolEngine.start(blueprint, idle);
         group = pool.group();
-        pool.resize(items, items);
+        places = items;
+        keyed = traits.contains(Trait.KEYED) ? KeyedEngine.start(blueprint, null) : null;
+        if (keyed == null || traits.contains(Trait.SHARES_A_LIMIT)) {
+            pool.resize(items, items);
+        }
         background.runWorkers();
     }
 
@@ -161,6 +177,26 @@ final class Race implements Clock {
         CompletableFuture<Lease<Item>> future = pool.leaseAsync();
         future.thenAccept(this::hold);
         return future;
+    }
+
+    /** The same, for an item of this key. */
+    CompletableFuture<Lease<Item>> ask(String key) {
+        CompletableFuture<Lease<Item>> future = keyed.leaseAsync(key);
+        future.thenAccept(this::hold);
+        return future;
+    }
+
+    /** Has an item made for this key, and holds it. */
+    Lease<Item> take(String key) {
+        CompletableFuture<Lease<Item>> future = ask(key);
+        background.runWorkers();
+        return future.getNow(null);
+    }
+
+    /** Lets enough time pass for any busy key to be called on to yield. */
+    void endTurns() {
+        now += Duration.ofMillis(250).toNanos();
+        background.runTimer();
     }
 
     /** Lets the lease timeout pass for everybody who waits now. */

@@ -62,6 +62,9 @@ final class SwitchPoints {
                                             "Timers",
                                             "Outbox")
                                     .ignore(),
+                            forClasses(SwitchPoints::isUnderALockOfSharing)
+                                    .allMethods()
+                                    .ignore(),
                             methods(Time.class, "now", "after").ignore(),
                             classes(Events.class, Rules.class).ignore(),
                             forClasses(SwitchPoints::isUnderLockOrOnAWorker)
@@ -81,6 +84,11 @@ final class SwitchPoints {
     private static boolean isUnderLockOrOnAWorker(String name) {
         return name.startsWith(Hooks.class.getPackageName())
                 || (name.startsWith(CORE) && !name.endsWith("Waiter") && !name.endsWith(".Group"));
+    }
+
+    private static boolean isUnderALockOfSharing(String name) {
+        return Stream.of(".share.Ledger", ".share.Turns", ".share.Usage", ".slot.UseOrder", ".internal.FairShares")
+                .anyMatch(name::contains);
     }
 
     private static GuaranteeBuilder inCore(String... simpleNames) {

@@ -24,8 +24,8 @@ final class Capacity<T> {
     private int max;
     private boolean keepsMin = true;
 
-/** Set if the latest report may have been cut short. */
-private boolean mustReport;
+    /** Set if the latest report may have been cut short. */
+    private boolean mustReport;
 
     Capacity(Setup<T> setup, Stock<T> stock, Outbox outbox, Places<T> places, FactoryCalls<T> calls) {
         this.common = setup.common();
@@ -43,11 +43,11 @@ private boolean mustReport;
     }
 
     void repair() {
-mustReport = true;
-readBounds();
-}
+        mustReport = true;
+        readBounds();
+    }
 
-boolean keepsMin() {
+    boolean keepsMin() {
         return keepsMin;
     }
 
@@ -98,7 +98,7 @@ boolean keepsMin() {
         }
         int granted = total().claim(share, usage);
         mustReport = false;
-if (total().hasWakeUps()) {
+        if (total().hasWakeUps()) {
             outbox.post(Deferred.of(total()::wakeUp));
         }
         return granted;

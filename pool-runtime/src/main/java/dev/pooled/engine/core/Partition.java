@@ -188,7 +188,8 @@ final class Partition<T> {
 
     /** Makes all state agree again after an error cut an operation short. It may itself be cut short, and run again. */
     void repair() {
-        capacity.repair(); dispatcher.repair();
+        capacity.repair();
+        dispatcher.repair();
         supply.repair();
         times.repair();
         tick();

@@ -59,12 +59,14 @@ final class Ledger {
             latestSince = Math.max(now, latestSince + 1);
             share.since = latestSince;
         }
-        if ((usage.creating() == 0 || usage.creating() < share.creating) && share.granted == 0 && share.turnEnds == Time.NEVER) {
+        if ((usage.creating() == 0 || usage.creating() < share.creating)
+                && share.granted == 0
+                && share.turnEnds == Time.NEVER) {
             share.turnEnds = now + Turns.TURN;
         }
         // Listed first and unlisted last, so that a repair finds every share that has anything.
-setListed(share, true);
-share.taken = usage.taken();
+        setListed(share, true);
+        share.taken = usage.taken();
         share.working = usage.working();
         share.leaving = usage.leaving() + countEvictions(share);
         share.working -= share.leaving - usage.leaving();
