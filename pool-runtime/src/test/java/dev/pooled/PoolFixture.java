@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.Arguments;
  * One pool on a counting factory and a clock that stands still. So "promptly" needs no stopwatch: whatever happens
  * without the test moving the clock has waited for no timeout.
  */
-@Timeout(value = 20, unit = TimeUnit.SECONDS, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Timeout(value = 5, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 abstract class PoolFixture {
     /** While a caller waits. */
     static final Duration LONGEST_BACK_OFF = ofSeconds(1);

@@ -78,8 +78,8 @@ class SharingModelTest extends SharingFixture {
                 assertRestIsAllowed();
             }
         }
+        requests.forEach(request -> request.future.cancel(false));
         requests.stream().filter(request -> request.lease != null).forEach(request -> end(request, Lease::release));
-        requests.forEach(request -> request.future.thenAccept(Lease::release));
     }
 
     private String step() {

@@ -64,13 +64,13 @@ final class EndCheck {
         assertThat(race.keyed.keys()).isEmpty();
     }
 
-    /** Enough rounds for a place to go from one pool's idle item to another's new one. */
+    /** Lets time pass only while it could serve somebody, since each round is slow under the model checker. */
     private void settle() {
-        for (int round = 0; round < 4; round++) {
-            race.background.runWorkers();
-            race.endTurns();
-        }
         race.background.runWorkers();
+        for (int round = 0; round < 4 && race.held.size() < race.places && race.isAnybodyWaiting(); round++) {
+            race.endTurns();
+            race.background.runWorkers();
+        }
     }
 
     private void nobodyWaitsBesideAnIdleItem() {

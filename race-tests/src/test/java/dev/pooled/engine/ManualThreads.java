@@ -49,7 +49,9 @@ final class ManualThreads implements Scheduler, Scheduler.Alarm, Workers, Worker
 
     @Override
     public Alarm alarm(Runnable action) {
-        ticks.add(action);
+        if (!ticks.contains(action)) {
+            ticks.add(action);
+        }
         return this;
     }
 

@@ -54,6 +54,7 @@ final class Race implements Clock {
     final Item.Factory factory;
     final List<Lease<Item>> held = new ArrayList<>();
 
+    private final List<CompletableFuture<?>> asked = new ArrayList<>();
     private final long clockStep;
     private long now;
     private List<Runnable> threads = List.of();
@@ -176,12 +177,18 @@ final class Race implements Clock {
     CompletableFuture<Lease<Item>> ask() {
         CompletableFuture<Lease<Item>> future = pool.leaseAsync();
         future.thenAccept(this::hold);
+        asked.add(future);
         return future;
+    }
+
+    boolean isAnybodyWaiting() {
+        return asked.stream().anyMatch(future -> !future.isDone());
     }
 
     /** The same, for an item of this key. */
     CompletableFuture<Lease<Item>> ask(String key) {
         CompletableFuture<Lease<Item>> future = keyed.leaseAsync(key);
+        asked.add(future);
         future.thenAccept(this::hold);
         return future;
     }

@@ -86,6 +86,7 @@ final class Ledger {
         return count;
     }
 
+    @SuppressWarnings("NonAtomicVolatileUpdate") // It is written only under the lock.
     void grantOne(Share share) {
         subtract(share);
         // Its turn begins when the item is there.
