@@ -55,7 +55,18 @@ record Harness(Effort effort, List<String> profilers, List<String> jvmArguments,
         return new Measurement(
                 secondary(iterations, "figure"),
                 null,
-                job.style() == Style.CROWD ? Collections.max(secondary(iterations, "longestWaitNanos")) : null);
+                job.style() == Style.CROWD
+                        ? Collections.max(secondary(lastOfEachFork(result), "longestWaitNanos"))
+                        : null);
+    }
+
+    /** The wait that an iteration reports covers those before it. */
+    private static List<IterationResult> lastOfEachFork(RunResult result) {
+        return result.getBenchmarkResults().stream()
+                .map(fork -> fork.getIterationResults().stream()
+                        .reduce((earlier, later) -> later)
+                        .orElseThrow())
+                .toList();
     }
 
     private ChainedOptionsBuilder options(Job job) {

@@ -71,7 +71,9 @@ final class BlockingWaits<T> {
                 }
                 place = grant.place;
                 turn = grant.turn;
-                turn = Slot.isLeased(turn) ? turn : check.pass(group, place, turn);
+                turn = Slot.isLeased(turn)
+                        ? turn
+                        : check.pass(group, place, turn, group.setup().fitness().now());
                 if (Slot.isLeased(turn)) {
                     if (events.timesLeases()) {
                         place.time(turn, time.now());

@@ -18,11 +18,12 @@ final class LeaseCheck<T> {
     /**
      * Does what this thread can to turn its check of a place into a lease. Its last step is to change the word.
      *
+     * @param takenAt the present, as {@link Fitness#now} gives it
      * @return the lease; or the same turn, if a worker must check or prepare the item; or {@code NONE} if it had to go
      */
-    long pass(Group<T> group, Place<T> place, long turn) {
+    long pass(Group<T> group, Place<T> place, long turn, long takenAt) {
         Fitness fitness = group.setup().fitness();
-        long now = fitness.now();
+        long now = takenAt;
         DestroyReason unfit = fitness.whyUnfit(place, now);
         if (unfit == null && fitness.needsCheck(place, now)) {
             // An interrupted thread would fail the check of one healthy item after another.

@@ -212,9 +212,10 @@ final class Lender<T> {
             long turn = place.word;
             try {
                 place.holder = Holders.idOf(Thread.currentThread());
-                turn = rules.checksOnLease ? tools.check.pass(group, place, turn) : turn;
+                long now = rules.readsClock ? tools.time.now() : 0;
+                turn = rules.checksOnLease ? tools.check.pass(group, place, turn, now) : turn;
                 if (Slot.isLeased(turn)) {
-                    announce(place, turn);
+                    announce(place, turn, now);
                 }
             } catch (Throwable cutShort) {
                 place.dropped = turn > place.dropped ? turn : place.dropped;
@@ -233,12 +234,13 @@ final class Lender<T> {
             return true;
         }
         ThreadWaiter<T> first = gate.overtakable();
-        return first != null && first.isYoung(tools.time);
+        return first != null && first.mayBePassed(tools.time);
     }
 
-    private void announce(Place<T> place, long lease) {
+    private void announce(Place<T> place, long lease, long takenAt) {
         if (events.timesLeases()) {
-            place.time(lease, tools.time.now());
+            // An inline check that has run since is no part of the hold.
+            place.time(lease, rules.readsClock ? Math.max(takenAt, place.checkedAt) : tools.time.now());
         }
         if (rules.leakThreshold != Time.NEVER) {
             place.takenBy = rules.traceCaller();

@@ -10,6 +10,7 @@ import dev.pooled.engine.core.ThreadWaiter;
 import dev.pooled.engine.event.Events;
 import dev.pooled.engine.event.Holders;
 import dev.pooled.engine.exec.Task;
+import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.exec.Workers;
 import dev.pooled.engine.hook.Hooks;
 import dev.pooled.engine.slot.Gate;
@@ -93,10 +94,8 @@ public final class Releaser<T> {
             return false;
         }
         try {
-            if (Slot.isTimed(turn)) {
-                events.leaseEnded(place.since);
-            }
-            DestroyReason unfit = inspect(place, turn);
+            DestroyReason unfit =
+                    inspect(place, turn, Slot.isTimed(turn) ? events.leaseEnded(place.since) : Time.NEVER);
             if (unfit == null && tools.hooks.resetsAsync()) {
                 group.reset(place, turn);
                 return false;
@@ -115,7 +114,7 @@ public final class Releaser<T> {
     }
 
     /** Resets the item, and returns why it must go, if it must. */
-    private @Nullable DestroyReason inspect(Place<T> place, long turn) {
+    private @Nullable DestroyReason inspect(Place<T> place, long turn, long endedAt) {
         if (Slot.hasFailed(turn)) {
             return DestroyReason.WORK_FAILED;
         }
@@ -132,11 +131,11 @@ public final class Releaser<T> {
                 return DestroyReason.RESET_FAILED;
             }
         }
-        return fitness.whyWornOut(place);
+        return fitness.whyWornOut(place, fitness.releaseTime(resetsHere ? Time.NEVER : endedAt));
     }
 
     /**
-     * Sees that a waiter gets the item just published. A young thread is only woken to compete for it: meanwhile running
+     * Sees that a waiter gets the item just published. During its turn, a thread is only woken to compete for it: meanwhile running
      * threads can use the item, where a hand-over would leave it unused for a whole context switch.
      */
     private void serveWaiter() {

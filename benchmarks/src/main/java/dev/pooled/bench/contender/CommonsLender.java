@@ -1,6 +1,7 @@
 package dev.pooled.bench.contender;
 
 import dev.pooled.bench.item.Source;
+import java.util.function.Consumer;
 import org.apache.commons.pool2.BasePooledObjectFactory;
 import org.apache.commons.pool2.PooledObject;
 import org.apache.commons.pool2.impl.DefaultPooledObject;
@@ -11,7 +12,7 @@ import org.apache.commons.pool2.impl.GenericObjectPoolConfig;
 final class CommonsLender<T> implements Lender<T, T>, Clearable {
     private final GenericObjectPool<T> pool;
 
-    CommonsLender(Source<T> source, Shape shape) throws Exception {
+    CommonsLender(Source<T> source, Shape shape, Consumer<GenericObjectPoolConfig<T>> variant) throws Exception {
         GenericObjectPoolConfig<T> config = new GenericObjectPoolConfig<>();
         config.setMaxTotal(shape.size());
         config.setMaxIdle(shape.size());
@@ -19,6 +20,7 @@ final class CommonsLender<T> implements Lender<T, T>, Clearable {
         config.setMaxWait(PATIENCE);
         config.setJmxEnabled(false);
         config.setTestOnBorrow(shape.check() != Check.NONE);
+        variant.accept(config);
         pool = new GenericObjectPool<>(new Factory<>(source), config);
         pool.preparePool();
     }

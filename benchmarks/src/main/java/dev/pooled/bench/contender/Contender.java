@@ -9,7 +9,11 @@ public enum Contender {
     STORMPOT_TUNED,
     HIKARI,
     COMMONS,
-    VIBUR;
+    COMMONS_LEAN,
+    COMMONS_FAIR,
+    VIBUR,
+    /** Each thread keeps an item of its own, which shows what the backend alone allows. */
+    NO_POOL;
 
     // By name, because it is compiled only on JDK 25 and later.
     private static final String STORMPOT_LENDER = "dev.pooled.bench.contender.StormpotLender";
@@ -29,7 +33,11 @@ public enum Contender {
                         .getDeclaredConstructor(Source.class, Shape.class, boolean.class)
                         .newInstance(source, shape, this == STORMPOT_TUNED);
             case HIKARI -> new HikariBagLender<>(source, shape);
-            case COMMONS -> new CommonsLender<>(source, shape);
+            case COMMONS -> new CommonsLender<>(source, shape, config -> {});
+            case COMMONS_LEAN ->
+                new CommonsLender<>(source, shape, config -> config.setCollectDetailedStatistics(false));
+            case COMMONS_FAIR -> new CommonsLender<>(source, shape, config -> config.setFairness(true));
+            case NO_POOL -> new OwnItems<>(source, shape);
             case VIBUR -> new ViburLender<>(source, shape);
         };
         return (Lender<T, Object>) lender;

@@ -11,6 +11,8 @@ import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
 import jakarta.mail.Transport;
 import jakarta.mail.internet.MimeMessage;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.Properties;
 import java.util.function.Consumer;
 
@@ -22,7 +24,12 @@ public final class MailServer implements Source<MailServer.Mailer>, AutoCloseabl
     private final GreenMail server;
     private final Session session;
 
-    public MailServer() {
+    public MailServer() throws IOException {
+        this(Duration.ZERO);
+    }
+
+    /** Each request to the server is held up for this long. */
+    public MailServer(Duration latency) throws IOException {
         // Without this, Jakarta Mail searches the class path for its provider for every message.
         System.setProperty("jakarta.mail.util.StreamProvider", "org.eclipse.angus.mail.util.MailStreamProvider");
         ServerSetup setup = new ServerSetup(0, "127.0.0.1", ServerSetup.PROTOCOL_SMTP);
@@ -32,7 +39,8 @@ public final class MailServer implements Source<MailServer.Mailer>, AutoCloseabl
         server.setUser(ADDRESS, "unused");
         Properties settings = new Properties();
         settings.setProperty("mail.smtp.host", "127.0.0.1");
-        settings.setProperty("mail.smtp.port", Integer.toString(server.getSmtp().getPort()));
+        settings.setProperty(
+                "mail.smtp.port", Integer.toString(SlowLink.to(server.getSmtp().getPort(), latency)));
         settings.setProperty("mail.smtp.connectiontimeout", "10000");
         settings.setProperty("mail.smtp.timeout", "10000");
         // These two keep host name look-ups out of the timing.

@@ -6,6 +6,7 @@ import dev.pooled.annotation.Pooled;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -19,15 +20,23 @@ public final class RedisServer implements Source<RedisServer.Counter>, AutoClose
     private static final String PROGRAM = "redis-server";
 
     private final int port;
+    private int portForItems;
     private final Process process;
 
     public RedisServer() throws IOException, InterruptedException {
+        this(Duration.ZERO);
+    }
+
+    /** Each request to the server is held up for this long. */
+    public RedisServer(Duration latency) throws IOException, InterruptedException {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
         process = start("--bind", HOST, "--port", Integer.toString(port), "--save", "");
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
+        portForItems = port;
         awaitConnection();
+        portForItems = SlowLink.to(port, latency);
     }
 
     public static boolean isInstalled() {
@@ -61,7 +70,7 @@ public final class RedisServer implements Source<RedisServer.Counter>, AutoClose
 
     @Override
     public Counter create() {
-        Jedis jedis = new Jedis(HOST, port, 10_000);
+        Jedis jedis = new Jedis(HOST, portForItems, 10_000);
         jedis.connect();
         return new Counter(jedis);
     }

@@ -31,7 +31,11 @@ public final class Catalog {
     /** The rows of the quick run. */
     public static final String QUICK = "one-thread|two-threads|async-free";
 
-    private static final Peer[] ALL = {STORMPOT, STORMPOT_TUNED, HIKARI, COMMONS, VIBUR};
+    private static final Peer[] ALL = {STORMPOT, STORMPOT_TUNED, HIKARI, COMMONS, Peer.COMMONS_LEAN, VIBUR};
+
+    /** For the rows in which callers wait. */
+    private static final Peer[] CONTENDING = {STORMPOT, STORMPOT_TUNED, HIKARI, COMMONS, Peer.COMMONS_FAIR, VIBUR};
+
     private static final Job CYCLE = Job.of("Cycle.cycle");
     private static final Job TWO_CAS = Job.of("Floor.cycle");
     private static final Job HAND_OFF = Job.of("HandOff.leaseAndPass").stretch(2);
@@ -48,15 +52,7 @@ public final class Catalog {
 
     public static List<Row> rows(Section section) {
         return switch (section) {
-            case WORKLOADS ->
-                concat(Stream.of(
-                        blocking(),
-                        crowds(),
-                        async(),
-                        reactive(),
-                        hooks(),
-                        server(Hold.SMTP, "SMTP"),
-                        server(Hold.REDIS, "Redis")));
+            case WORKLOADS -> concat(Stream.of(blocking(), crowds(), async(), reactive(), hooks(), Traffic.rows()));
             case API ->
                 concat(Stream.of(
                         ways("", job -> job, time(1.3, LEASE), NO_ALLOCATION),
@@ -65,7 +61,8 @@ public final class Catalog {
                                 .goals(extraNanos(2, ITEM)))));
             case POLLUTED -> polluted();
             case SIZES -> sizes();
-            case OPERATIONS -> concat(Stream.of(operations(8), operations(10_000), List.of(build(8), build(1000))));
+            case OPERATIONS ->
+                concat(Stream.of(operations(8), operations(10_000), List.of(build(8), build(1000), timeOut())));
             case MEMORY -> concat(Stream.of(memory(8), memory(10_000)));
         };
     }
@@ -101,17 +98,17 @@ public final class Catalog {
                                 "crowd-yield",
                                 "32 threads on 4 items, yielding",
                                 crowd(32, 4, Hold.YIELD).stretch(3))
-                        .against(ALL)
+                        .against(CONTENDING)
                         .goals(speed(3, HIKARI, COMMONS, VIBUR), shorterWait(100, STORMPOT, STORMPOT_TUNED)),
                 Row.of(
                                 "crowd-hold",
                                 "64 threads on 8 items, held 200 µs",
                                 crowd(64, 8, Hold.PARK_200_MICROS).stretch(3))
-                        .against(ALL)
-                        .goals(speed(0.95), shorterWait(5)),
+                        .against(CONTENDING)
+                        .goals(speed(0.97), shorterWait(5)),
                 Row.of("crowd-virtual", "10,000 virtual threads on 20 items", virtual.stretch(3))
-                        .against(ALL)
-                        .goals(speed(2, HIKARI, COMMONS), shorterWait(10)));
+                        .against(CONTENDING)
+                        .goals(speed(4, HIKARI), speed(1, VIBUR), shorterWait(5)));
     }
 
     private static List<Row> async() {
@@ -127,6 +124,15 @@ public final class Catalog {
                         .against(REACTOR)
                         .goals(speed(3)),
                 Row.of("async-queue-default", "leaseAsync, 1,000 waiting, on a worker", queue)
+                        .against(REACTOR)
+                        .goals(speed(1.5)),
+                Row.of(
+                                "async-burst",
+                                "leaseAsync, bursts of 1,000, on workers",
+                                Job.of("Async.drain")
+                                        .with("waiting", 1000)
+                                        .operations(1000)
+                                        .stretch(2))
                         .against(REACTOR));
     }
 
@@ -161,10 +167,10 @@ public final class Catalog {
         Job checked = CYCLE.with("check", Check.DEFAULT);
         return List.of(
                 Row.of("check-inline", "A trivial ready check, inline", CYCLE.with("check", Check.INLINE))
-                        .against(checked, COMMONS)
+                        .against(checked, COMMONS, Peer.COMMONS_LEAN)
                         .goals(speed(10)),
                 Row.of("check-worker", "A trivial ready check, on a worker", checked.stretch(2))
-                        .against(checked, COMMONS),
+                        .against(checked, COMMONS, Peer.COMMONS_LEAN),
                 Row.of("jdbc", "JDBC get and close", JDBC).against(HIKARI).goals(speed(2)),
                 Row.of("jdbc-metrics", "JDBC get and close, with Micrometer", JDBC.with("metrics", true))
                         .against(HIKARI)
@@ -178,20 +184,11 @@ public final class Catalog {
         return Row.of(id, title + ", 20 items of 50 ms", job).against(COMMONS).goals(speed(5));
     }
 
-    private static List<Row> server(Hold hold, String name) {
-        Job crowd = crowd(16, 4, hold);
-        // Mail takes far more code than Redis, and so longer to compile.
-        Job job = hold == Hold.REDIS ? crowd.stretch(6).needing(Need.REDIS) : crowd.stretch(12);
-        Job checked = job.with("check", Check.DEFAULT);
-        String id = name.toLowerCase(Locale.ROOT);
-        return Stream.of(
-                        Row.of(id, name + ", no ready check", job).against(COMMONS),
-                        Row.of(id + "-check", name + ", ready check on a worker", checked)
-                                .against(COMMONS),
-                        Row.of(id + "-check-inline", name + ", ready check inline", job.with("check", Check.INLINE))
-                                .against(checked, COMMONS))
-                .map(row -> row.goals(speed(0.95), shorterWait(1)))
-                .toList();
+    private static Row timeOut() {
+        Job job = Job.of("Api.timeOut").stretch(2);
+        return Row.of("time-out", "A lease that times out, 100,000 items", job.with("size", 100_000))
+                .beside(Peer.SMALL_POOL, job)
+                .goals(time(1.1, Peer.SMALL_POOL));
     }
 
     private static List<Row> ways(String prefix, Function<Job, Job> setting, Goal... goals) {
@@ -199,9 +196,10 @@ public final class Catalog {
         Stream<Row> methods = Stream.of("run", "call", "client", "facade")
                 .map(way ->
                         Row.of(prefix + "api-" + way, "Through " + way + "()", setting.apply(Job.of("Api." + way))));
+        // An exact idle timeout reads the clock twice, so the goals of the others are not its own.
         Row idle = Row.of(prefix + "api-idle-timeout", "lease() with idleTimeout set", lease.with("idleTimeout", true));
-        return Stream.concat(methods, Stream.of(idle))
-                .map(row -> row.beside(LEASE, lease).goals(goals))
+        return Stream.concat(methods.map(row -> row.goals(goals)), Stream.of(idle))
+                .map(row -> row.beside(LEASE, lease))
                 .toList();
     }
 
@@ -235,9 +233,9 @@ public final class Catalog {
                 batch("size-batch", 50, 64),
                 scatter("size-scatter", 1000),
                 Row.of("size-crowd-small", "3 threads on 1 item, yielding", crowd(3, 1, Hold.YIELD))
-                        .against(ALL),
+                        .against(CONTENDING),
                 Row.of("size-crowd-large", "200 threads on 50 items, yielding", crowd(200, 50, Hold.YIELD))
-                        .against(ALL));
+                        .against(CONTENDING));
     }
 
     private static List<Row> operations(int size) {

@@ -8,9 +8,13 @@ public enum Peer {
     STORMPOT_TUNED("Stormpot tuned"),
     HIKARI("HikariCP"),
     COMMONS("Commons Pool"),
+    COMMONS_LEAN("Commons Pool lean"),
+    COMMONS_FAIR("Commons Pool fair"),
     VIBUR("Vibur"),
     REACTOR("reactor-pool"),
     FLOOR("the floor"),
+    NO_POOL("no pool at all"),
+    SMALL_POOL("a pool of 8"),
     LEASE("plain lease()"),
     ITEM("the bare item");
 
@@ -25,12 +29,12 @@ public enum Peer {
     }
 
     public boolean isPool() {
-        return this != FLOOR && this != LEASE && this != ITEM;
+        return this != FLOOR && this != NO_POOL && this != SMALL_POOL && this != LEASE && this != ITEM;
     }
 
     /** The name that selects it on the command line. A baseline that runs on Pooled goes with Pooled. */
     public String contender() {
-        return this == LEASE || this == ITEM
+        return this == SMALL_POOL || this == LEASE || this == ITEM
                 ? Row.POOLED
                 : name().toLowerCase(Locale.ROOT).replace('_', '-');
     }

@@ -55,7 +55,12 @@ public final class Chart {
         y += 10;
         double x = MARGIN + 6;
         for (Peer peer : Peer.values()) {
-            if (peer.isPool()) {
+            if (results.rowsOf(Section.WORKLOADS).stream()
+                    .anyMatch(row -> row.pools().contains(peer))) {
+                if (x + 7.5 * peer.label().length() > PLOT_RIGHT) {
+                    x = MARGIN + 6;
+                    y += ROW_HEIGHT;
+                }
                 mark(peer, x, y);
                 text(x + 12, y, "start", INK, peer.label());
                 x += 44 + 7.5 * peer.label().length();
@@ -128,9 +133,11 @@ public final class Chart {
             case STORMPOT_TUNED -> "circle r=\"7\" fill=\"none\" stroke=\"#0072b2\" stroke-width=\"2\"";
             case HIKARI -> "path d=\"M-5 -5h10v10h-10z\" fill=\"#e69f00\"";
             case COMMONS -> "path d=\"M0 -7l7 12h-14z\" fill=\"#c43e00\"";
+            case COMMONS_LEAN -> "path d=\"M0 -7l7 12h-14z\" fill=\"none\" stroke=\"#c43e00\" stroke-width=\"2\"";
+            case COMMONS_FAIR -> "path d=\"M-6 -6l12 12m0 -12l-12 12\" stroke=\"#c43e00\" stroke-width=\"2.5\"";
             case VIBUR -> "path d=\"M0 -7l6 7l-6 7l-6 -7z\" fill=\"#009e73\"";
             case REACTOR -> "path d=\"M0 7l7 -12h-14z\" fill=\"#a3499b\"";
-            case FLOOR, LEASE, ITEM -> throw new IllegalArgumentException(peer + " is not a pool");
+            case FLOOR, NO_POOL, SMALL_POOL, LEASE, ITEM -> throw new IllegalArgumentException(peer + " is not a pool");
         };
         add("<%s opacity=\"0.85\" transform=\"translate(%.1f %d)\"/>", shape, x, middle);
     }

@@ -1,6 +1,7 @@
 package dev.pooled.bench.workload;
 
 import dev.pooled.Lease;
+import dev.pooled.LeaseTimeoutException;
 import dev.pooled.PoolStats;
 import dev.pooled.bench.contender.Contender;
 import dev.pooled.bench.item.Numbered;
@@ -101,6 +102,15 @@ public class Api {
     public void tryLeaseExhausted(Exhausted exhausted) {
         if (pool.tryLease().isPresent()) {
             throw new IllegalStateException("An item was free");
+        }
+    }
+
+    @Benchmark
+    public LeaseTimeoutException timeOut(Exhausted exhausted) {
+        try (Lease<Widget> lease = pool.lease(Duration.ZERO)) {
+            throw new IllegalStateException("An item was free: " + lease.get());
+        } catch (LeaseTimeoutException expected) {
+            return expected;
         }
     }
 

@@ -3,6 +3,8 @@ package dev.pooled.bench.workload;
 import dev.pooled.bench.contender.AsyncContender;
 import dev.pooled.bench.contender.AsyncLender;
 import dev.pooled.bench.contender.Contender;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
@@ -35,6 +37,40 @@ public class Async {
     public void serveWaiter(Queued queued) throws InterruptedException {
         queued.line.serveOne();
         queued.line.add(1);
+    }
+
+    /** A burst of requests for one item, each of whose callbacks gives it back. */
+    @Benchmark
+    public void drain(Burst burst) throws InterruptedException {
+        CountDownLatch served = new CountDownLatch(waiting);
+        CompletableFuture<Object> first = new CompletableFuture<>();
+        burst.lender.take(first::complete);
+        Object held = first.join();
+        Consumer<Object> giveBack = handle -> {
+            burst.lender.give(handle);
+            served.countDown();
+        };
+        for (int i = 0; i < waiting; i++) {
+            burst.lender.take(giveBack);
+        }
+        burst.lender.give(held);
+        served.await();
+    }
+
+    /** A pool of one item. */
+    @State(Scope.Benchmark)
+    public static class Burst {
+        private AsyncLender<Object> lender;
+
+        @Setup
+        public void open(Async async) {
+            lender = async.contender.open(1);
+        }
+
+        @TearDown
+        public void close() {
+            lender.close();
+        }
     }
 
     @Benchmark

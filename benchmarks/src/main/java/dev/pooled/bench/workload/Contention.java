@@ -7,6 +7,8 @@ import dev.pooled.bench.item.MailServer;
 import dev.pooled.bench.item.RedisServer;
 import dev.pooled.bench.item.Source;
 import dev.pooled.bench.item.WidgetFactory;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -48,8 +50,14 @@ public class Contention {
     @Param("NONE")
     public Check check;
 
+    /** Whether other processes take half of the processors. */
+    @Param("false")
+    public boolean neighbours;
+
     @Param("200")
     public int millis;
+
+    private final List<Process> busy = new ArrayList<>();
 
     private @Nullable MailServer mail;
     private @Nullable RedisServer redis;
@@ -69,6 +77,10 @@ public class Contention {
                 yield gather(redis, RedisServer.Counter::increment);
             }
         };
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> busy.forEach(Process::destroy)));
+        while (neighbours && 2 * busy.size() < Runtime.getRuntime().availableProcessors()) {
+            busy.add(new ProcessBuilder("sh", "-c", "while :; do :; done").start());
+        }
     }
 
     @SuppressWarnings("ThreadPriorityCheck") // Losing the processor while holding an item is the workload.
@@ -103,6 +115,7 @@ public class Contention {
 
     @TearDown
     public void close() throws Exception {
+        busy.forEach(Process::destroy);
         crowd.stop();
         crowd.lender.close();
         if (mail != null) {

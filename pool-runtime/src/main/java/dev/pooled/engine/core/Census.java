@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Counts what a pool holds, for its stats and for the text of a timeout, and tells the log when it is exhausted. */
 @UnderLock
@@ -33,6 +34,15 @@ final class Census<T> {
     private final Supply<T> supply;
     private final Growth<T> growth;
 
+    /** A look at more places than this serves for a while, so that a timeout costs the same in a pool of any size. */
+    private static final int MANY = 256;
+
+    private static final long LOOK_LASTS_PER_PLACE = 10 * Time.MICROSECOND;
+
+    /** What the latest timeout saw. */
+    private record Look(Tally tally, Holders holders, long goodUntil) {}
+
+    private @Nullable Look latest;
     private boolean exhausted;
     private long lastTimeout;
     private long leasesAtLastTimeout;
@@ -115,6 +125,19 @@ final class Census<T> {
         return exhausted;
     }
 
+    /** The same, after looking whether that is over. */
+    boolean isStillExhausted(long now) {
+        return exhausted && (now - lastTimeout < CALM || count(now).exhausted());
+    }
+
+    private Look look(long now) {
+        if (latest == null || now >= latest.goodUntil) {
+            int size = places.all().size();
+            latest = new Look(tally(now), holders(places.all()), size > MANY ? now + size * LOOK_LASTS_PER_PLACE : 0);
+        }
+        return latest;
+    }
+
     Counts count(long now) {
         Tally tally = tally(now);
         boolean relieved = tally.withCallers() < capacity.max() || tally.leases > leasesAtLastTimeout;
@@ -149,13 +172,14 @@ final class Census<T> {
      * @return the refusal for a caller who has waited since a given time
      */
     LongFunction<Refusal> timeouts(long now, String goal, boolean wantedAnItem) {
-        Tally tally = tally(now);
+        Look look = look(now);
+        Tally tally = look.tally;
         Total total = common.total;
         if (total != null && capacity.isShort()) {
             return timeoutsForLackOfPlaces(total, describe(tally, now), now, goal);
         }
         String state = describe(tally, now);
-        Holders holders = holders(places.all());
+        Holders holders = look.holders;
         Throwable cause = growth.failureToBlame(now);
         if (wantedAnItem && tally.withCallers() >= capacity.max()) {
             if (!exhausted) {

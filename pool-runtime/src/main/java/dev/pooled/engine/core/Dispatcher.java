@@ -82,9 +82,11 @@ final class Dispatcher<T> {
     private void updateGate() {
         boolean barred = supply.isClosed() || supply.isAboveMax() || capacity.isCalled();
         boolean strict = barred || rules.fair || rules.alwaysQueues || waiters.hasFutures();
-        gate.setContended(
-                barred || waiters.size() > 0,
-                !strict && waiters.first() instanceof ThreadWaiter<T> first ? first : null);
+        ThreadWaiter<T> passable = !strict && waiters.first() instanceof ThreadWaiter<T> first ? first : null;
+        if (passable != null) {
+            passable.beginTurn(time, waiters.size(), supply.items());
+        }
+        gate.setContended(barred || waiters.size() > 0, passable);
     }
 
     /** Finds a use for a reserved place whose item needs no further check. */

@@ -2,14 +2,16 @@ package dev.pooled.engine.core;
 
 import dev.pooled.DestroyReason;
 import dev.pooled.PoolOptions;
+import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.slot.Slot;
+import dev.pooled.engine.slot.UseOrder;
 import org.jspecify.annotations.Nullable;
 
 /** Says whether an item may be lent as it is, must be checked first, or must go. Any thread may use it. */
 public final class Fitness {
     private final Rules rules;
-    private final Common<?> common;
-    private final boolean needsClock;
+    private final Time time;
+    private final @Nullable UseOrder useOrder;
 
     /** A check that passed by this time no longer spares an item the next one. */
     private volatile long trustEndedAt = -1;
@@ -20,18 +22,14 @@ public final class Fitness {
     private volatile boolean inlineSuspended;
 
     public Fitness(Common<?> common) {
-        this.common = common;
+        this.time = common.environment.time();
+        this.useOrder = common.useOrder;
         this.rules = common.rules;
-        this.needsClock = rules.hasAgeLimit || (rules.checks && rules.trustWindow != 0);
     }
 
     /** The time to pass to the methods below. The clock is read only if an option depends on it. */
     public long now() {
-        return needsClock ? readClock() : 0;
-    }
-
-    private long readClock() {
-        return common.environment.time().now();
+        return rules.readsClock ? time.now() : 0;
     }
 
     /** Why an idle item must be destroyed instead of lent, if it must. */
@@ -46,27 +44,32 @@ public final class Fitness {
     }
 
     /** Why an item that has just been released has served its time, if it has. Otherwise its idle time begins. */
-    public @Nullable DestroyReason whyWornOut(Place<?> place) {
+    public @Nullable DestroyReason whyWornOut(Place<?> place, long now) {
         if (rules.maxUses != PoolOptions.UNLIMITED && Slot.stamp(place.word) - place.unusedStamp >= rules.maxUses) {
             return DestroyReason.MAX_USES;
         }
-        if (!rules.hasAgeLimit) {
-            return null;
-        }
-        place.since = readClock();
+        if (now == Time.NEVER) { return null; } place.since = now;
         return place.since >= place.expiresAt ? DestroyReason.MAX_LIFETIME : null;
     }
 
+    /**
+ * The time to pass to {@link #whyWornOut}, or {@code NEVER} for none. A lifetime alone is not worth a reading of the
+ * clock: an item that is too old is not lent, and the next sweep finds it.
+ */
+public long releaseTime(long known) {
+return known == Time.NEVER && rules.idleTimeout != Time.NEVER ? time.now() : known;
+}
+
     /** Puts an item that is being released last among those that other keys may evict. */
     public void noteRelease(Place<?> place) {
-        if (common.useOrder != null) {
-            place.usedOrder = common.useOrder.next();
+        if (useOrder != null) {
+            place.usedOrder = useOrder.next();
         }
     }
 
     void noteCreation(Place<?> place) {
-        if (common.useOrder != null) {
-            place.usedOrder = common.useOrder.nextForAll();
+        if (useOrder != null) {
+            place.usedOrder = useOrder.nextForAll();
         }
     }
 
@@ -80,7 +83,7 @@ public final class Fitness {
     /** Called when an item has failed. What broke it, such as a restart, may have broken all. */
     public void endTrust() {
         if (rules.trustWindow != 0) {
-            trustEndedAt = readClock();
+            trustEndedAt = time.now();
         }
     }
 

@@ -37,7 +37,7 @@ final class LeaseWatch<T> {
         for (Place<T> place : places.all()) {
             places.sample(place);
         }
-        nextSample = now + Time.MILLISECOND + places.all().size() * 5L * Time.MICROSECOND;
+        nextSample = now + Time.MILLISECOND + places.all().size() * 10L * Time.MICROSECOND;
         return collectDropped();
     }
 

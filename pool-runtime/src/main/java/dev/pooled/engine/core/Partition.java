@@ -169,8 +169,7 @@ final class Partition<T> {
         timers.watch(
                 goals.expire(now, goal -> census.timeouts(now, goal.name, false).apply(goal.since)), now);
         settle();
-        boolean exhausted =
-                census.isExhausted() && !supply.isClosed() && census.count(now).exhausted();
+        boolean exhausted = !supply.isClosed() && census.isStillExhausted(now);
         if (waiters.size() > 0 || !goals.isEmpty() || exhausted || capacity.isCalled()) {
             timers.lookAgainSoon(now);
         }

@@ -25,8 +25,10 @@ public final class Rules {
     public final boolean checks;
     final boolean checksInline;
 
-    /** Whether an item can be too old, or idle for too long, to be lent. */
-    public final boolean hasAgeLimit;
+    
+
+    /** Whether a limit on age or idleness, or a trust window, needs the time of each lease. */
+    public final boolean readsClock;
 
     /** Whether an idle item needs a look before it is lent. */
     public final boolean checksOnLease;
@@ -60,10 +62,11 @@ public final class Rules {
         maxConcurrentCreates = options.maxConcurrentCreates();
         fair = options.fair();
         checksInline = checks && options.inlineReadyCheck();
-        hasAgeLimit = maxLifetime != Time.NEVER || idleTimeout != Time.NEVER;
+        boolean hasAgeLimit = maxLifetime != Time.NEVER || idleTimeout != Time.NEVER;
+        readsClock = hasAgeLimit || (checks && trustWindow != 0);
         checksOnLease = checks || hasAgeLimit;
         alwaysQueues = checks && !checksInline && trustWindow == 0;
-        inspectsOnRelease = resets || hasAgeLimit || maxUses != PoolOptions.UNLIMITED;
+        inspectsOnRelease = resets || idleTimeout != Time.NEVER || maxUses != PoolOptions.UNLIMITED;
     }
 
     long timeout(Step step) {

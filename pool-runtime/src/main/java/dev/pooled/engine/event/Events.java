@@ -160,8 +160,11 @@ public final class Events {
         return listeners.timesLeases();
     }
 
-    public void leaseEnded(long since) {
-        listeners.tellOfEndedLease(shared.time.now() - since);
+    /** Returns when it ended. */
+    public long leaseEnded(long since) {
+        long now = shared.time.now();
+        listeners.tellOfEndedLease(now - since);
+        return now;
     }
 
     public void itemCreated(long nanos) {

@@ -24,6 +24,7 @@ public final class Holders {
     private final int[] ids;
 
     // Made once, for all who time out together. A race only does the work twice.
+    private volatile @Nullable Map<Integer, Integer> counts;
     private @Nullable String names;
 
     public Holders(int[] ids) {
@@ -42,8 +43,7 @@ public final class Holders {
         if (names == null) {
             names = list(", ", false);
         }
-        int self = idOf(Thread.currentThread());
-        long own = Arrays.stream(ids).filter(id -> id == self).count();
+        int own = counts().getOrDefault(idOf(Thread.currentThread()), 0);
         return "; held by " + names
                 + (own == 0 ? "" : "; this thread itself took " + own + " of them, and may be waiting for itself");
     }
@@ -53,11 +53,20 @@ public final class Holders {
         return list("\n", true);
     }
 
-    private String list(String separator, boolean withStacks) {
-        Map<Integer, Integer> counts = new TreeMap<>();
-        for (int id : ids) {
-            counts.merge(id, 1, Integer::sum);
+    private Map<Integer, Integer> counts() {
+        Map<Integer, Integer> known = counts;
+        if (known == null) {
+            known = new TreeMap<>();
+            for (int id : ids) {
+                known.merge(id, 1, Integer::sum);
+            }
+            counts = known;
         }
+        return known;
+    }
+
+    private String list(String separator, boolean withStacks) {
+        Map<Integer, Integer> counts = counts();
         Map<Integer, Thread> threads = liveThreads();
         StringJoiner text = new StringJoiner(separator);
         counts.entrySet().stream()

@@ -34,7 +34,7 @@ public final class Gate<W> {
         return (flags & CONTENDED) != 0;
     }
 
-    /** The first waiter, if newcomers may pass it while it is young. */
+    /** The first waiter, if newcomers may pass it for a while. */
     public @Nullable W overtakable() {
         return overtakable;
     }

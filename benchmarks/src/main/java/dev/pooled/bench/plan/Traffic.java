@@ -1,0 +1,85 @@
+package dev.pooled.bench.plan;
+
+import static dev.pooled.bench.plan.Goal.shorterWait;
+import static dev.pooled.bench.plan.Goal.speed;
+import static dev.pooled.bench.plan.Peer.COMMONS;
+import static dev.pooled.bench.plan.Peer.COMMONS_FAIR;
+import static dev.pooled.bench.plan.Peer.COMMONS_LEAN;
+import static dev.pooled.bench.plan.Peer.NO_POOL;
+
+import dev.pooled.bench.contender.Check;
+import dev.pooled.bench.plan.Job.Style;
+import dev.pooled.bench.workload.Contention.Hold;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The rows with real servers, or with a pool that is set up as a service would. */
+final class Traffic {
+    private Traffic() {}
+
+    static List<Row> rows() {
+        List<Row> rows = new ArrayList<>();
+        rows.add(
+                service("service", "A service's options, with Micrometer", true).goals(speed(5)));
+        rows.add(service("service-bare", "A service's options, no metrics", false));
+        rows.add(crowd("smtp", "SMTP, no check", Hold.SMTP, 16, 4, Check.NONE, 0.95));
+        rows.add(crowd("smtp-check", "SMTP, check on a worker", Hold.SMTP, 16, 4, Check.DEFAULT, 0.95));
+        rows.add(crowd("smtp-check-inline", "SMTP, inline check", Hold.SMTP, 16, 4, Check.INLINE, 0.95));
+        for (int threads : List.of(12, 200)) {
+            String id = "redis-" + threads;
+            String title = "Redis, " + threads + " threads, ";
+            rows.add(crowd(id, title + "no check", Hold.REDIS, threads, 3, Check.NONE, 1.5));
+            rows.add(crowd(id + "-check", title + "check on a worker", Hold.REDIS, threads, 3, Check.DEFAULT, 1));
+            rows.add(crowd(id + "-check-inline", title + "inline check", Hold.REDIS, threads, 3, Check.INLINE, 1.25));
+        }
+        Job besideOthers = job(Hold.REDIS, 12, 3).with("neighbours", true);
+        rows.add(Row.of("redis-12-neighbours", "Redis, 12 threads, half the CPU taken", besideOthers)
+                .against(COMMONS, COMMONS_FAIR)
+                .against(besideOthers.with("callers", 3), NO_POOL)
+                .goals(speed(1, COMMONS)));
+        rows.add(openLoop("smtp-random", "SMTP 1 ms away, 90% load (99.9th percentile)", Hold.SMTP));
+        rows.add(openLoop("redis-random", "Redis 1 ms away, 90% load (99.9th percentile)", Hold.REDIS));
+        return rows;
+    }
+
+    private static Row service(String id, String title, boolean metrics) {
+        return Row.of(
+                        id,
+                        title,
+                        Job.of("Service.pooled").with("metrics", metrics).stretch(2))
+                .beside(
+                        COMMONS_LEAN,
+                        Job.of("Service.commons").with("metrics", metrics).stretch(2));
+    }
+
+    private static Job job(Hold hold, int threads, int size) {
+        return forServer(
+                hold,
+                Job.of("Contention.observe", Style.CROWD)
+                        .with("callers", threads)
+                        .with("size", size));
+    }
+
+    private static Job forServer(Hold hold, Job job) {
+        // Mail takes far more code than Redis, and so longer to compile.
+        return hold == Hold.REDIS
+                ? job.with("hold", hold).stretch(6).needing(Need.REDIS)
+                : job.with("hold", hold).stretch(12);
+    }
+
+    private static Row crowd(String id, String title, Hold hold, int threads, int size, Check check, double goal) {
+        Job ours = job(hold, threads, size).with("check", check);
+        // The others check on the caller either way, so both rows share their measurements.
+        Job theirs = ours.with("check", check == Check.NONE ? Check.NONE : Check.DEFAULT);
+        return Row.of(id, title, ours)
+                .against(theirs, COMMONS, COMMONS_FAIR)
+                .against(theirs.with("callers", size), NO_POOL)
+                .goals(speed(goal, COMMONS), shorterWait(1, COMMONS));
+    }
+
+    private static Row openLoop(String id, String title, Hold hold) {
+        return Row.of(id, title, forServer(hold, Job.of("OpenLoop.observe", Style.CROWD)))
+                .against(COMMONS, COMMONS_FAIR)
+                .goals(speed(1, COMMONS), shorterWait(2, COMMONS));
+    }
+}
