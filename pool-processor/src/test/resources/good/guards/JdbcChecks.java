@@ -109,6 +109,20 @@ public class JdbcChecks {
         }
     }
 
+    public static void abortEndsTheLeaseAndDoesNothingOnAClosedClient() throws SQLException {
+        try (var pool = new ConnectionPool(connections())) {
+            Connection aborted = pool.client();
+            aborted.abort(Runnable::run);
+            assertThat(aborted.isClosed()).isTrue();
+            assertThat(itemsMade(pool)).isEqualTo(2);
+
+            Connection closed = pool.client();
+            closed.close();
+            closed.abort(Runnable::run);
+            assertThat(itemsMade(pool)).isEqualTo(2);
+        }
+    }
+
     public static void anEmptyGuardTurnsTheDefaultOff() throws SQLException {
         try (var pool = new BareConnectionPool(connections()); var client = pool.client()) {
             assertThat(client.createStatement()).isInstanceOf(JdbcStatement.class);

@@ -103,6 +103,12 @@ public @interface Pooled {
      */
     Class<?>[] guard() default {};
 
+    /**
+     * What a closed client and its guarded objects throw, such as {@code IOException}. Each method takes the first of
+     * these that it may throw, and otherwise {@code IllegalStateException}. Each needs a constructor that takes the message.
+     */
+    Class<? extends Exception>[] throwsWhenClosed() default {};
+
     /** Marks the annotated class as the item itself, made by its constructor without arguments. */
     boolean defaultFactory() default false;
 

@@ -31,6 +31,7 @@ class OptionTableTest {
                                         "spring",
                                         "reusableAfter",
                                         "retiredBy",
+                                        "throwsWhenClosed",
                                         "guard"))
                         .toList());
     }

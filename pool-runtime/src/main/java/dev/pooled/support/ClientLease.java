@@ -1,9 +1,14 @@
 package dev.pooled.support;
 
+import dev.pooled.Lease;
 import dev.pooled.engine.Releaser;
 import dev.pooled.engine.SlotLease;
 import dev.pooled.engine.TrackedLease;
 import dev.pooled.engine.core.Place;
+import dev.pooled.internal.Handles;
+import dev.pooled.internal.Log;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -19,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("exports") // JSpecify stays optional for users.
 public final class ClientLease<T> implements AutoCloseable {
+    private static final VarHandle GUARDED = Handles.of(MethodHandles.lookup(), "guarded", GuardedObjects.class);
+
     // The lease in parts, because before JDK 19 escape analysis cannot remove an object that another one holds.
     private final Releaser<T> releaser;
     private final Place<T> place;
@@ -31,6 +38,7 @@ public final class ClientLease<T> implements AutoCloseable {
     // Made on first need, so that a client without async calls or guarded objects costs no more than a lease. A plain
     // read is enough: whoever closes a client after a call has returned is ordered after that call.
     private @Nullable RunningStages stages;
+    private @Nullable GuardedObjects guarded;
 
     ClientLease(SlotLease<T> lease, @Nullable TrackedLease<T> tracked) {
         this.releaser = lease.releaser;
@@ -38,6 +46,11 @@ public final class ClientLease<T> implements AutoCloseable {
         this.turn = lease.turn;
         this.item = lease.item;
         this.tracked = tracked;
+    }
+
+    /** Takes over a lease from {@code Pool.lease}, so that a hand-built pool can lend generated clients too. */
+    public static <T> ClientLease<T> of(Lease<T> lease) {
+        return new ClientLease<>((SlotLease<T>) lease, lease instanceof TrackedLease<T> tracked ? tracked : null);
     }
 
     /** Takes over the lease of a {@code call} whose work has returned a stage, as {@link #follow} does. */
@@ -71,14 +84,36 @@ public final class ClientLease<T> implements AutoCloseable {
         return (running != null && running.isClosed()) || !lease().isHeld();
     }
 
-    /** Retires the item at release, unless its factory says that it is reusable after this failure. */
+    /** Retires the item at release, unless it or its factory says that it is reusable after this failure. */
     public void failed(Throwable failure) {
-        releaser.workFailed(place, turn, failure);
+        failed(lease(), failure);
+    }
+
+    static void failed(SlotLease<?> lease, Throwable failure) {
+        try {
+            if (lease.item instanceof Interceptor<?> own && (!lease.isHeld() || own.isReusableAfter(failure))) {
+                return;
+            }
+        } catch (Throwable undecided) {
+            lease.retire();
+            Log.write(System.Logger.Level.WARNING, "isReusableAfter failed, so the item is destroyed", undecided);
+        }
+        lease.workFailed(failure);
     }
 
     /** Retires the item at release, because a call such as {@code shutdown} leaves it unfit for another holder. */
     public void retire() {
         lease().retire();
+    }
+
+    /** Retires the item before an abort from any thread. False if the lease is over, and the item may be another's. */
+    public boolean beginAbort() {
+        return place.markFailed(turn);
+    }
+
+    /** Ends the lease of an aborted item. Its guarded objects stay as they are, since closing them could block. */
+    public void endAbort() {
+        lease().invalidate();
     }
 
     /** Returns the result, or the client or facade if the result is the item. The caller has checked the types. */
@@ -114,12 +149,14 @@ public final class ClientLease<T> implements AutoCloseable {
      */
     @SuppressWarnings({"unchecked", "ReferenceEquality"})
     public <R extends @Nullable Object> R guard(R result, Class<?> type, Object client, @Nullable Guarded<?> wrapper) {
-        if (result == item) {
+        if (item instanceof Interceptor<?> interceptor
+                ? type.isInstance(client) && interceptor.isTarget(result)
+                : result == item) {
             return type.isInstance(client) ? (R) client : result;
         }
         return wrapper == null || result instanceof Guarded<?>
                 ? result
-                : (R) runningStages().guarded().add(wrapper);
+                : (R) guardedObjects().add(wrapper);
     }
 
     /**
@@ -154,9 +191,9 @@ public final class ClientLease<T> implements AutoCloseable {
         return unwrapped;
     }
 
-    /** Notes that a guarded object needs no closing at release. */
+    /** Notes that a guarded object needs no closing at release. A cache that hands it out again gets a new wrapper. */
     public void closed(Guarded<?> wrapper) {
-        runningStages().guarded().forget(wrapper);
+        wrapper.markForgotten();
     }
 
     /** Keeps the item until the returned call ends, even if this lease is closed before. */
@@ -234,24 +271,37 @@ public final class ClientLease<T> implements AutoCloseable {
 
     private synchronized RunningStages createRunningStages() {
         if (stages == null) {
-            stages = new RunningStages(tracked == null ? lease() : tracked);
+            stages = new RunningStages(guardedObjects());
         }
         return stages;
+    }
+
+    private GuardedObjects guardedObjects() {
+        GuardedObjects known = guarded;
+        if (known != null) {
+            return known;
+        }
+        GuardedObjects fresh = new GuardedObjects(tracked == null ? lease() : tracked);
+        GuardedObjects earlier = (GuardedObjects) GUARDED.compareAndExchange(this, null, fresh);
+        return earlier == null ? fresh : earlier;
     }
 
     /** Releases the item, now or when the last running stage ends. Never blocks on a stage, and throws nothing. */
     @Override
     public void close() {
         RunningStages running = stages;
+        GuardedObjects objects = guarded;
         // Copied, and handled here, for the reasons that SlotLease gives.
         Place<T> held = place;
         long lease = turn;
         try {
-            if (running == null) {
+            if (running != null) {
+                running.close();
+            } else if (objects != null) {
+                objects.release();
+            } else {
                 releaser.release(held, lease);
                 Reference.reachabilityFence(tracked);
-            } else {
-                running.close();
             }
         } catch (Error cutShort) {
             held.dropped = lease > held.dropped ? lease : held.dropped;

@@ -9,7 +9,7 @@ package dev.pooled.support;
 public abstract class Guarded<G> {
     private final ClientLease<?> lease;
     private final G target;
-    // Written and read under the lock of GuardedObjects.
+    // Set without a lock. A thread that misses it closes the target once more, which close() allows.
     private boolean forgotten;
 
     /** Wraps the target. It belongs to the lease once {@link ClientLease#guard} has handed the wrapper out. */
@@ -21,6 +21,11 @@ public abstract class Guarded<G> {
     /** Says whether the target knows itself to be closed, as a result set does once its statement is. */
     protected boolean isGuardedTargetClosed(G target) throws Exception {
         return false;
+    }
+
+    /** Says whether there is anything to close. A wrapper that knows so from its interface spares the type check. */
+    protected boolean isGuardedTargetCloseable() {
+        return target instanceof AutoCloseable;
     }
 
     final G target() {

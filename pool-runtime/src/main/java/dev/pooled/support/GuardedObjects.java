@@ -1,5 +1,6 @@
 package dev.pooled.support;
 
+import dev.pooled.engine.SlotLease;
 import dev.pooled.internal.Log;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
@@ -19,8 +20,10 @@ final class GuardedObjects {
 
     private static final int FIRST_SWEEP = 64;
 
-    /** The closeable ones, oldest first. */
-    private @Nullable List<Guarded<?>> open;
+    final SlotLease<?> lease;
+
+    /** The closeable ones, oldest first. Some may have been closed and forgotten since. */
+    private final ArrayList<Guarded<?>> open = new ArrayList<>(4);
     /** Every one that is not among the {@link #RECENT} newest of {@link #open}. */
     private @Nullable Map<Key, WeakReference<Guarded<?>>> index;
 
@@ -44,11 +47,16 @@ final class GuardedObjects {
         }
     }
 
+    GuardedObjects(SlotLease<?> lease) {
+        this.lease = lease;
+    }
+
     /** Returns the wrapper that the candidate's target has already, or else the candidate, which it then keeps. */
     Guarded<?> add(Guarded<?> candidate) {
         boolean late;
         boolean sweepIsDue = false;
         synchronized (this) {
+            dropForgottenNewest();
             Guarded<?> known = find(candidate);
             if (known != null) {
                 return known;
@@ -60,72 +68,111 @@ final class GuardedObjects {
             }
         }
         if (late) {
-            close(candidate);
+            closeLate(candidate);
         } else if (sweepIsDue) {
             sweep(candidate);
         }
         return candidate;
     }
 
-    /** Drops one that its user has closed. A cache that hands its target out again gets a new wrapper. */
-    synchronized void forget(Guarded<?> wrapper) {
-        wrapper.markForgotten();
-        if (open == null) {
-            return;
-        }
-        for (int i = open.size() - 1; i >= 0; i--) {
-            if (open.get(i) == wrapper) {
-                open.remove(i);
+    synchronized boolean hasOpen() {
+        dropForgottenNewest();
+        return !open.isEmpty();
+    }
+
+    /** Closes what is still open, and then releases the item. Only the first call does anything. */
+    void release() {
+        boolean anyOpen;
+        synchronized (this) {
+            if (ended) {
                 return;
             }
+            dropForgottenNewest();
+            anyOpen = !open.isEmpty();
+            index = null;
+            ended = true;
+        }
+        try {
+            if (anyOpen && lease.isHeld()) {
+                closeLeftOpen();
+            }
+        } finally {
+            lease.release();
         }
     }
 
-    synchronized boolean hasOpen() {
-        return open != null && !open.isEmpty();
+    private void closeLeftOpen() {
+        try {
+            if (lease.item instanceof Interceptor<?> interceptor) {
+                interceptor.closeLeftOpen(this::closeAll);
+            } else {
+                closeAll();
+            }
+        } catch (Throwable failure) {
+            lease.retire();
+            warn(failure);
+        }
     }
 
-    /** Closes what is still open, newest first. Returns false if one of them failed to close. */
-    boolean closeAll() {
+    /** Closes them newest first, and goes on after a failure. */
+    private void closeAll() {
         List<Guarded<?>> remaining;
         synchronized (this) {
-            ended = true;
-            remaining = open;
-            open = null;
-            index = null;
+            remaining = new ArrayList<>(open);
+            open.clear();
         }
-        boolean clean = true;
-        if (remaining != null) {
-            for (int i = remaining.size() - 1; i >= 0; i--) {
-                clean &= close(remaining.get(i));
+        IllegalStateException first = null;
+        for (int i = remaining.size() - 1; i >= 0; i--) {
+            try {
+                close(remaining.get(i));
+            } catch (IllegalStateException failure) {
+                first = first == null ? failure : first;
             }
         }
-        return clean;
+        if (first != null) {
+            throw first;
+        }
     }
 
-    private static boolean close(Guarded<?> wrapper) {
+    private static void close(Guarded<?> wrapper) {
         try {
-            if (wrapper.target() instanceof AutoCloseable closeable && !wrapper.reportsClosed()) {
-                closeable.close();
+            if (!wrapper.isForgotten() && wrapper.isGuardedTargetCloseable() && !wrapper.reportsClosed()) {
+                ((AutoCloseable) wrapper.target()).close();
             }
-            return true;
         } catch (Throwable failure) {
             if (failure instanceof InterruptedException) {
                 Thread.currentThread().interrupt();
             }
-            String message = "A " + wrapper.target().getClass().getName() + " that a client left open failed to close";
-            Log.write(System.Logger.Level.WARNING, message, failure);
-            return false;
+            throw new IllegalStateException("A " + wrapper.target().getClass().getName() + " failed to close", failure);
+        }
+    }
+
+    private static void closeLate(Guarded<?> wrapper) {
+        try {
+            close(wrapper);
+        } catch (IllegalStateException failure) {
+            warn(failure);
+        }
+    }
+
+    private static void warn(Throwable failure) {
+        Log.write(System.Logger.Level.WARNING, "What a client left open could not be closed", failure);
+    }
+
+    /** Most objects are closed newest first, so this keeps the list short without a lock in their {@code close()}. */
+    private void dropForgottenNewest() {
+        for (int last = open.size() - 1; last >= 0 && open.get(last).isForgotten(); last--) {
+            open.remove(last);
         }
     }
 
     private @Nullable Guarded<?> find(Guarded<?> candidate) {
-        if (open != null) {
-            for (int i = Math.max(0, open.size() - RECENT); i < open.size(); i++) {
-                Guarded<?> known = open.get(i);
-                if (known.target() == candidate.target() && known.getClass() == candidate.getClass()) {
-                    return known;
-                }
+        for (int i = Math.max(0, open.size() - RECENT); i < open.size(); i++) {
+            Guarded<?> known = open.get(i);
+            if (known.target() == candidate.target()
+                    && known.getClass() == candidate.getClass()
+                    && !known.isForgotten()) {
+                return known;
             }
         }
         WeakReference<Guarded<?>> indexed = index == null ? null : index.get(Key.of(candidate));
@@ -133,12 +180,9 @@ final class GuardedObjects {
     }
 
     private void keep(Guarded<?> wrapper) {
-        if (!(wrapper.target() instanceof AutoCloseable)) {
+        if (!wrapper.isGuardedTargetCloseable()) {
             addToIndex(wrapper);
             return;
-        }
-        if (open == null) {
-            open = new ArrayList<>(4);
         }
         open.add(wrapper);
         if (open.size() > RECENT) {
@@ -157,14 +201,12 @@ final class GuardedObjects {
     private void sweep(Guarded<?> newest) {
         List<Guarded<?>> closed;
         synchronized (this) {
-            closed = open == null ? new ArrayList<>() : new ArrayList<>(open);
+            closed = new ArrayList<>(open);
         }
-        closed.removeIf(wrapper -> wrapper == newest || !wrapper.reportsClosed());
+        closed.removeIf(wrapper -> wrapper == newest || wrapper.isForgotten() || !wrapper.reportsClosed());
         synchronized (this) {
             closed.forEach(Guarded::markForgotten);
-            if (open != null) {
-                open.removeIf(Guarded::isForgotten);
-            }
+            open.removeIf(Guarded::isForgotten);
             if (index != null) {
                 index.values().removeIf(indexed -> live(indexed) == null);
             }
@@ -173,7 +215,7 @@ final class GuardedObjects {
     }
 
     private int size() {
-        return (open == null ? 0 : open.size()) + (index == null ? 0 : index.size());
+        return open.size() + (index == null ? 0 : index.size());
     }
 
     private static @Nullable Guarded<?> live(WeakReference<Guarded<?>> indexed) {

@@ -29,7 +29,7 @@ public final class RunningCall {
         if (failure instanceof CancellationException) {
             abandon();
         } else if (failure != null) {
-            lease.workFailed(failure);
+            ClientLease.failed(lease, failure);
         }
         stages.drop(then);
     }

@@ -12,19 +12,16 @@ final class RunningStages {
     private static final ThreadLocal<@Nullable Boolean> COMPLETING = new ThreadLocal<>();
 
     private final SlotLease<?> lease;
-    private final GuardedObjects guarded = new GuardedObjects();
+    private final GuardedObjects guarded;
     private final AtomicBoolean closed = new AtomicBoolean();
     /** One for each running call, and one for the open client. */
     private final AtomicInteger holds = new AtomicInteger(1);
 
     private volatile @Nullable CompletableFuture<Boolean> released;
 
-    RunningStages(SlotLease<?> lease) {
-        this.lease = lease;
-    }
-
-    GuardedObjects guarded() {
-        return guarded;
+    RunningStages(GuardedObjects guarded) {
+        this.lease = guarded.lease;
+        this.guarded = guarded;
     }
 
     /** Holds the item until the returned call ends. */
@@ -58,7 +55,7 @@ final class RunningStages {
             return;
         }
         if (COMPLETING.get() == null) {
-            release();
+            guarded.release();
             tellOfRelease();
         } else {
             releaseWithoutBlocking(() -> {});
@@ -92,20 +89,10 @@ final class RunningStages {
             then.run();
         };
         if (guarded.hasOpen() || lease.releaseMayBlock()) {
-            lease.releaser.onWorker(this::release, afterwards);
+            lease.releaser.onWorker(guarded::release, afterwards);
         } else {
-            release();
+            guarded.release();
             afterwards.run();
-        }
-    }
-
-    private void release() {
-        try {
-            if (!guarded.closeAll()) {
-                lease.retire();
-            }
-        } finally {
-            lease.release();
         }
     }
 

@@ -15,6 +15,7 @@ public final class Api {
     public static final ClassName GENERATED_POOL = ClassName.get("dev.pooled.support", "GeneratedPool");
     public static final ClassName CLIENT_LEASE = ClassName.get("dev.pooled.support", "ClientLease");
     public static final ClassName GUARDED = ClassName.get("dev.pooled.support", "Guarded");
+    public static final ClassName INTERCEPTOR = ClassName.get("dev.pooled.support", "Interceptor");
     public static final ClassName RUNNING_CALL = ClassName.get("dev.pooled.support", "RunningCall");
     public static final ClassName STAGE_RELAY = ClassName.get("dev.pooled.support", "StageRelay");
     public static final ClassName POOL_CONFIGURER = ClassName.get("dev.pooled.spring", "PoolConfigurer");

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A method of a generated class, and what its body must do beside calling the object behind it.
  *
+ * @param key its name and erased parameters, such as {@code put(int)}
  * @param signature the declaration, without a body
  * @param warnings what to suppress on it
  * @param declaredIn the qualified names of the types that declare it
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param erasedCall set where a plain call would be ambiguous
  */
 public record ForwardedMethod(
+        String key,
         MethodSpec signature,
         Set<String> warnings,
         Set<String> declaredIn,
@@ -60,6 +62,8 @@ public record ForwardedMethod(
         RELEASES,
         /** It closes the item, because only the item can make its result, and ends the lease too. */
         RETIRES_AND_RELEASES,
+        /** It breaks the item off, from any thread, and ends the lease at once. On a closed client it does nothing. */
+        ABORTS,
         /** It is the {@code close()} of a guarded object. */
         CLOSES_GUARDED
     }

@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * @param deprecation the {@code @Deprecated} of the annotated class or the item, if any
  * @param warnings what a class that names the factory and the item must suppress
  * @param reusableAfter the failures that keep an item
+ * @param closedFailures what a closed client throws in place of {@code IllegalStateException}, in order of preference
+ * @param intercepted the keys of the client's methods that the item answers itself; null unless it is an interceptor
  * @param guards the interfaces that the client hands out wrapped, each before those that it extends
  * @param stages the stage interfaces that the client, its guarded objects or the facade return
  * @param cancellableCoroutines whether kotlinx.coroutines is there, whose jobs can cancel a wait for an item
@@ -52,6 +54,8 @@ public record PoolModel(
         ForwardedType client,
         @Nullable ForwardedType facade,
         List<ClassName> reusableAfter,
+        List<ClosedFailure> closedFailures,
+        @Nullable Set<String> intercepted,
         List<ForwardedType> guards,
         List<RelayedStage> stages,
         boolean cancellableCoroutines,
@@ -62,6 +66,8 @@ public record PoolModel(
         deprecation = List.copyOf(deprecation);
         warnings = Set.copyOf(warnings);
         reusableAfter = List.copyOf(reusableAfter);
+        closedFailures = List.copyOf(closedFailures);
+        intercepted = intercepted == null ? null : Set.copyOf(intercepted);
         guards = List.copyOf(guards);
         stages = List.copyOf(stages);
     }

@@ -37,6 +37,10 @@ final class Endings {
             boolean needsNoItem = value == null || NO_VALUE.contains(Declaration.erasedName(value, types));
             return needsNoItem && !named.contains(name) ? Effect.RELEASES : Effect.RETIRES_AND_RELEASES;
         }
+        if (member.key().equals("abort(java.util.concurrent.Executor)")
+                && member.declaredIn().contains("java.sql.Connection")) {
+            return Effect.ABORTS;
+        }
         boolean ends = named.contains(name)
                 || BY_CONVENTION.matcher(name).matches()
                 || (member.key().equals("end()") && !Collections.disjoint(member.declaredIn(), ENDED_BY_END));

@@ -226,6 +226,7 @@ final class ForwardedTypeReader {
                 .build();
         ErasedCall erasedCall = member.isAmbiguous(types) ? erasedCall(member.chosen(), used) : null;
         return new ForwardedMethod(
+                member.key(),
                 declared,
                 used.warnings(),
                 member.declaredIn(),

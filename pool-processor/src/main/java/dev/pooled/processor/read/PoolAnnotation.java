@@ -27,6 +27,7 @@ record PoolAnnotation(
         boolean spring,
         List<TypeMirror> reusableAfter,
         List<String> retiredBy,
+        List<TypeMirror> throwsWhenClosed,
         List<TypeMirror> guard) {
     /** Reports each bad value and goes on without it. */
     static PoolAnnotation read(AnnotationSite site) {
@@ -39,6 +40,7 @@ record PoolAnnotation(
                 Boolean.TRUE.equals(site.value("spring", Boolean.class)),
                 site.values("reusableAfter", TypeMirror.class),
                 site.values("retiredBy", String.class),
+                site.values("throwsWhenClosed", TypeMirror.class),
                 site.values("guard", TypeMirror.class));
     }
 

@@ -5,6 +5,7 @@ import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import dev.pooled.option.OptionText;
 import dev.pooled.processor.model.Api;
+import dev.pooled.processor.model.ClosedFailure;
 import dev.pooled.processor.model.ForwardedType;
 import dev.pooled.processor.model.Kotlin;
 import dev.pooled.processor.model.PoolModel;
@@ -84,12 +85,14 @@ public final class PoolReader {
         ClassName poolClass = ClassName.get(context.packageName(), annotation.name() + itemName + "Pool");
         ClassName clientClass = poolClass.peerClass(annotation.name() + itemName + "Client");
         Set<String> generated = Set.of(poolClass.simpleName(), clientClass.simpleName());
-        ForwardedTypeReader itemReader = item instanceof DeclaredType declared
+        InterceptorReader interceptor = new InterceptorReader(context, site, item);
+        ForwardedTypeReader itemReader = interceptor.target() instanceof DeclaredType declared
                 ? ForwardedTypeReader.ofItem(context, site, declared, Supertype.of(declared))
                 : null;
         List<Member> members = new ArrayList<>(itemReader == null ? List.of() : itemReader.members());
+        Set<String> intercepted = interceptor.intercepted(members);
         GuardReader guardReader = new GuardReader(context, site, generated);
-        List<ForwardedType> guards = guardReader.read(annotation.guard(), item, members);
+        List<ForwardedType> guards = guardReader.read(annotation.guard(), interceptor.target(), members);
         members.addAll(guardReader.members());
         Endings endings = new Endings(context.types(), annotation.retiredBy());
         ForwardedType client = itemReader == null
@@ -104,6 +107,7 @@ public final class PoolReader {
                         .noneMatch(method -> method.signature().name().equals(name)))
                 .forEach(name -> site.reportAt("retiredBy", Problem.UNKNOWN_METHOD, OptionText.quote(name), itemName));
         List<ClassName> reusableAfter = failureClasses(annotation, site, used);
+        List<ClosedFailure> closedFailures = ClosedFailureReader.read(context, site, annotation, used);
         TypeMirror facade = annotation.facade();
         TypeElement job = context.find(Kotlin.JOB.canonicalName());
         List<Element> deprecatable = new ArrayList<>(List.of(origin));
@@ -130,6 +134,8 @@ public final class PoolReader {
                         ? null
                         : new FacadeReader(context, site, item, facade, endings, guardReader.names()).read(generated),
                 reusableAfter,
+                closedFailures,
+                intercepted,
                 guards,
                 StageReader.read(context, site, generated, members),
                 job != null && context.canSee(job),

@@ -44,6 +44,13 @@ public enum Problem {
     GUARD_RESULT_ESCAPES(
             "%s returns %s in a form that no wrapper can stand for. Return the interface itself or a CompletionStage of it, or take it out of guard."),
     GUARD_METHOD("A guard cannot implement %s, because %s. Take that interface out of guard."),
+    CLOSED_FAILURE(
+            "throwsWhenClosed has %s, which generated code cannot make. Name a class that is not abstract, with a"
+                    + " visible constructor that takes a String."),
+    INTERCEPTOR_TARGET("%s extends Interceptor without a class or interface that generated code can name. Give it one,"
+            + " as in Interceptor<Connection>."),
+    INTERCEPTOR_METHOD("%s cannot stand for the target's method, because %s. Declare it as an override would be, or"
+            + " rename it."),
     WRITE_FAILED("Could not write %s: %s. Check the folder for generated sources.");
 
     private final String template;

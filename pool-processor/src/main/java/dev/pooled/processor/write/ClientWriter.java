@@ -15,7 +15,9 @@ final class ClientWriter {
 
     static TypeSpec.Builder write(PoolModel pool) {
         ForwardedType forwarded = pool.client();
-        TypeName lease = ParameterizedTypeName.get(Api.CLIENT_LEASE, forwarded.type());
+        TypeName lease = ParameterizedTypeName.get(
+                Api.CLIENT_LEASE, pool.intercepted() == null ? forwarded.type() : pool.itemType());
+        String closedFailure = pool.closedFailures().isEmpty() ? "{@code IllegalStateException}" : "an exception";
         TypeSpec.Builder client = Declarations.topLevelClass(pool, pool.clientClass(), forwarded.warnings())
                 .addModifiers(Modifier.FINAL)
                 .addAnnotations(forwarded.nullMarking())
@@ -24,8 +26,8 @@ final class ClientWriter {
                         One leased {@code $L}, from {@link $T#client()}.
 
                         <p>All calls reach the same item. If one throws, the item is retired at release.
-                        {@link #close()} releases it, and later calls throw {@code IllegalStateException}.
-                        """, pool.itemName(), pool.poolClass())
+                        {@link #close()} releases it, and later calls throw $L.
+                        """, pool.itemName(), pool.poolClass(), closedFailure)
                 .addField(lease, "lease", Modifier.PRIVATE, Modifier.FINAL)
                 .addMethod(MethodSpec.constructorBuilder()
                         .addParameter(lease, "lease")
@@ -68,6 +70,6 @@ final class ClientWriter {
                 .addModifiers(Modifier.PUBLIC)
                 .addStatement("this.lease.close()")
                 .build());
-        return pool.guards().isEmpty() ? client : client.addMethod(GuardWriter.guardMethod(pool));
+        return GuardWriter.isNeeded(pool) ? client.addMethod(GuardWriter.guardMethod(pool)) : client;
     }
 }

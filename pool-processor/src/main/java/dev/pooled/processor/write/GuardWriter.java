@@ -21,6 +21,11 @@ import javax.lang.model.element.Modifier;
 final class GuardWriter {
     private GuardWriter() {}
 
+    /** Says whether the client passes its results through {@link #guardMethod}. */
+    static boolean isNeeded(PoolModel pool) {
+        return !pool.guards().isEmpty() || pool.intercepted() != null;
+    }
+
     /** Says whether a value of this type may be a guarded object. */
     static boolean mayBeGuarded(PoolModel pool, TypeName type) {
         TypeName raw = type instanceof ParameterizedTypeName generic ? generic.rawType() : type;
@@ -55,6 +60,14 @@ final class GuardWriter {
                                         ? "return target.isClosed()"
                                         : "return !target.isOpen()")
                         .build()));
+        if (guard.implementedNames().contains(AutoCloseable.class.getName())) {
+            wrapper.addMethod(MethodSpec.methodBuilder("isGuardedTargetCloseable")
+                    .addAnnotation(Override.class)
+                    .addModifiers(Modifier.PROTECTED)
+                    .returns(boolean.class)
+                    .addStatement("return true")
+                    .build());
+        }
         return wrapper.build();
     }
 
@@ -89,9 +102,9 @@ final class GuardWriter {
                             Collections.nCopies(guard.typeVariables().size(), any)
                                     .toArray(TypeName[]::new));
             method.beginControlFlow(
-                            "if (result instanceof $T target && type.isAssignableFrom($T.class))",
-                            reifiable,
-                            guard.rawType())
+                            "if (type.isAssignableFrom($T.class) && result instanceof $T target)",
+                            guard.rawType(),
+                            reifiable)
                     .addStatement(
                             "return this.lease.guard(result, type, this, $L)",
                             Declarations.instantiate(nameOf(pool, guard), guard, "target"))

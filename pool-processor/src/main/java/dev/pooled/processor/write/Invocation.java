@@ -9,6 +9,7 @@ import dev.pooled.processor.model.ForwardedMethod;
 import dev.pooled.processor.model.ForwardedMethod.ErasedCall;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the call that a forwarded method makes. */
 final class Invocation {
@@ -19,8 +20,16 @@ final class Invocation {
     }
 
     static CodeBlock of(ForwardedMethod method, String receiver, List<String> arguments) {
-        MethodSpec signature = method.signature();
-        ErasedCall erased = method.erasedCall();
+        return of(method.signature(), method.erasedCall(), receiver, arguments);
+    }
+
+    /** Calls a receiver that declares the method just once. */
+    static CodeBlock plain(ForwardedMethod method, String receiver, List<String> arguments) {
+        return of(method.signature(), null, receiver, arguments);
+    }
+
+    private static CodeBlock of(
+            MethodSpec signature, @Nullable ErasedCall erased, String receiver, List<String> arguments) {
         List<CodeBlock> cast = new ArrayList<>();
         for (String argument : arguments) {
             cast.add(

@@ -8,6 +8,7 @@ import com.palantir.javapoet.NameAllocator;
 import com.palantir.javapoet.ParameterSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeVariableName;
+import dev.pooled.processor.model.ClosedFailure;
 import dev.pooled.processor.model.ForwardedMethod;
 import dev.pooled.processor.model.ForwardedMethod.Delivery;
 import dev.pooled.processor.model.ForwardedMethod.Effect;
@@ -15,8 +16,10 @@ import dev.pooled.processor.model.ForwardedType;
 import dev.pooled.processor.model.Kotlin;
 import dev.pooled.processor.model.PoolModel;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +37,9 @@ final class MethodWriter {
         FACADE
     }
 
+    /** A local variable's type and value. */
+    private record Source(TypeName type, CodeBlock value) {}
+
     private final PoolModel pool;
     private final ForwardedType owner;
     private final ForwardedMethod method;
@@ -43,6 +49,8 @@ final class MethodWriter {
     private final CodeBlock.Builder body = CodeBlock.builder();
     private final List<String> arguments;
     private final String item;
+    /** The variable for the item if that is an interceptor. {@link #item} is then its target. */
+    private final @Nullable String interceptor;
     /** The client or the facade. */
     private final CodeBlock self;
 
@@ -57,6 +65,7 @@ final class MethodWriter {
         this.arguments = new ArrayList<>(Invocation.parameterNames(method));
         arguments.forEach(name -> names.newName(name, new Object()));
         this.item = local(place == Place.GUARDED ? "target" : "item");
+        this.interceptor = pool.intercepted() == null || place == Place.FACADE ? null : local("interceptor");
         this.self = place == Place.GUARDED ? CodeBlock.of("$T.this", pool.clientClass()) : CodeBlock.of("this");
         this.lease = place == Place.FACADE ? CodeBlock.of("$L", local("lease")) : CodeBlock.of("$L.lease", self);
     }
@@ -135,27 +144,94 @@ final class MethodWriter {
 
     private void callOnHeldLease() {
         Boolean answer = answerWhenClosed(signature);
-        if (answer != null || method.effect() == Effect.CLOSES_GUARDED) {
+        if (method.effect() == Effect.ABORTS) {
+            body.beginControlFlow("if (!$L.beginAbort())", lease)
+                    .addStatement("return")
+                    .endControlFlow();
+        } else if (answer != null || method.effect() == Effect.CLOSES_GUARDED) {
             body.beginControlFlow("if ($L.isClosed())", lease)
                     .addStatement(answer == null ? "return" : "return " + answer)
                     .endControlFlow();
         }
-        // Before the try, because a stale argument is not the item's failure.
-        for (ParameterSpec parameter : signature.parameters()) {
+        call();
+    }
+
+    /** Gets the object to call. It comes before the call's own try, because a closed client is not the item's failure. */
+    private void acquire() {
+        List<CodeBlock> unwrapping = new ArrayList<>();
+        for (ParameterSpec parameter : place == Place.FACADE ? List.<ParameterSpec>of() : signature.parameters()) {
             TypeName type = parameter.type();
             if (GuardWriter.mayBeGuarded(pool, type instanceof ArrayTypeName array ? array.componentType() : type)) {
-                body.addStatement(
-                        "$1N = $2L.$3L($1N)", parameter, lease, type instanceof ArrayTypeName ? "unwrapAll" : "unwrap");
+                unwrapping.add(CodeBlock.of(
+                        "$1N = $2L.$3L($1N)",
+                        parameter,
+                        lease,
+                        type instanceof ArrayTypeName ? "unwrapAll" : "unwrap"));
             }
         }
-        call();
+        Map<String, Source> sources = new LinkedHashMap<>();
+        if (interceptor != null && (place == Place.CLIENT || isNoticed())) {
+            sources.put(interceptor, new Source(pool.itemType(), CodeBlock.of("$L.item()", lease)));
+        }
+        if (place == Place.GUARDED) {
+            sources.put(item, new Source(owner.type(), CodeBlock.of("$L.target(this)", lease)));
+        } else if (interceptor == null) {
+            sources.put(item, new Source(owner.type(), CodeBlock.of("$L.item()", lease)));
+        } else if (!isIntercepted()) {
+            sources.put(item, new Source(owner.type(), CodeBlock.of("$L.target()", interceptor)));
+        }
+        ClassName closedFailure = place == Place.FACADE ? null : closedFailure();
+        if (closedFailure == null) {
+            unwrapping.forEach(body::addStatement);
+            sources.forEach((name, source) -> body.addStatement("$T $L = $L", source.type(), name, source.value()));
+            return;
+        }
+        String closed = local("closed");
+        sources.forEach((name, source) -> body.addStatement("$T $L", source.type(), name));
+        body.beginControlFlow("try");
+        unwrapping.forEach(body::addStatement);
+        sources.forEach((name, source) -> body.addStatement("$L = $L", name, source.value()));
+        body.nextControlFlow("catch ($T $L)", IllegalStateException.class, closed)
+                .addStatement("throw new $T($L.getMessage())", closedFailure, closed)
+                .endControlFlow();
+    }
+
+    private @Nullable ClassName closedFailure() {
+        return pool.closedFailures().stream()
+                .filter(failure -> failure.fits(signature))
+                .map(ClosedFailure::type)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private boolean isIntercepted() {
+        Set<String> intercepted = pool.intercepted();
+        return place == Place.CLIENT && intercepted != null && intercepted.contains(method.key());
+    }
+
+    /** Says whether an interceptor is told of this call, which it does not answer itself. */
+    private boolean isNoticed() {
+        return !isIntercepted() && method.effect() != Effect.CLOSES_GUARDED && answerWhenClosed(signature) == null;
+    }
+
+    private void tellInterceptor(String interceptor) {
+        String token = method.result().classToken();
+        if (signature.name().equals("unwrap") && token != null) {
+            body.beginControlFlow("if ($1L != null && $1L.isInstance(this))", token)
+                    .addStatement("return $L.cast(this)", token)
+                    .endControlFlow()
+                    .addStatement("$L.beforeUnwrap()", interceptor);
+        } else {
+            body.addStatement("$L.beforeCall()", interceptor);
+        }
     }
 
     private void call() {
         String failure = local("failure");
-        // Outside the try, because calling a closed client is not the item's failure.
-        body.addStatement(
-                "$T $L = $L.$L", owner.type(), item, lease, place == Place.GUARDED ? "target(this)" : "item()");
+        acquire();
+        if (interceptor != null && isNoticed()) {
+            tellInterceptor(interceptor);
+        }
         if (suspends()) {
             String caller = arguments.set(arguments.size() - 1, local("call"));
             body.addStatement(
@@ -167,12 +243,19 @@ final class MethodWriter {
                     shieldFunction());
         }
         body.beginControlFlow("try");
-        if (method.effect() == Effect.RETIRES || method.effect() == Effect.RETIRES_AND_RELEASES) {
+        if (method.effect() == Effect.RETIRES
+                || method.effect() == Effect.RETIRES_AND_RELEASES
+                || (method.effect() == Effect.ABORTS && place == Place.FACADE)) {
             body.addStatement("$L.retire()", lease);
         }
-        deliver(Invocation.of(method, item, arguments));
+        deliver(
+                interceptor != null && isIntercepted()
+                        ? Invocation.plain(method, interceptor, arguments)
+                        : Invocation.of(method, item, arguments));
         if (method.effect() == Effect.CLOSES_GUARDED) {
             body.addStatement("$L.closed(this)", lease);
+        } else if (method.effect() == Effect.ABORTS && place == Place.CLIENT) {
+            body.addStatement("$L.endAbort()", lease);
         }
         body.nextControlFlow("catch ($T $L)", Throwable.class, failure)
                 .addStatement("$L.failed($L)", suspends() ? lastArgument() : lease, failure)
@@ -221,7 +304,7 @@ final class MethodWriter {
     /** Returns the value, or what takes its place if it is the item or a guarded object. */
     private CodeBlock shielded(String value) {
         String token = method.result().classToken();
-        if (place != Place.FACADE && !pool.guards().isEmpty() && (mayBeGuarded() || mayBeItem())) {
+        if (place != Place.FACADE && GuardWriter.isNeeded(pool) && (mayBeGuarded() || mayBeItem())) {
             CodeBlock type = token == null
                     ? CodeBlock.of("$T.class", method.result().valueClass())
                     : CodeBlock.of("$1L != null ? $1L : $2T.class", token, Object.class);
