@@ -22,6 +22,7 @@
     <module>pool-runtime</module>
     <module>pool-processor</module>
     <module>integrations/pool-metrics</module>
+    <module>integrations/pool-jdbc</module>
     <module>integrations/pool-micrometer</module>
     <module>integrations/pool-opentelemetry</module>
     <module>integrations/pool-spring-boot-starter</module>
@@ -61,6 +62,11 @@
       <dependency>
         <groupId>dev.pooled</groupId>
         <artifactId>pool-processor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pooled</groupId>
+        <artifactId>pool-jdbc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -33,6 +33,11 @@
       </dependency>
       <dependency>
         <groupId>dev.pooled</groupId>
+        <artifactId>pool-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pooled</groupId>
         <artifactId>pool-metrics</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -1,0 +1,203 @@
+package dev.pooled.jdbc;
+
+import java.sql.Driver;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a {@link PooledDataSource} opens and sets up its connections. Null or blank text leaves a setting to the driver.
+ *
+ * <p>New credentials apply to new connections, and the old ones stay until {@code clear()}. Any other setter, called on a
+ * running pool, retires every connection as {@code clear()} does.
+ */
+@SuppressWarnings("exports") // JSpecify stays optional for users.
+public abstract class DataSourceSettings extends PoolSettings {
+    volatile @Nullable DataSource source;
+    volatile @Nullable String url;
+    volatile @Nullable Driver driver;
+    volatile Map<String, String> driverProperties = Map.of();
+    volatile @Nullable Boolean autoCommit;
+    volatile @Nullable Boolean readOnly;
+    volatile @Nullable Integer isolation;
+    volatile @Nullable String catalog;
+    volatile @Nullable String schema;
+    volatile @Nullable String initSql;
+    volatile @Nullable String checkSql;
+    volatile @Nullable ConnectionHook onBorrow;
+    volatile @Nullable ConnectionHook onReturn;
+    volatile FailureRule failureRule = (failure, usual) -> usual;
+
+    private volatile @Nullable String username;
+    private volatile @Nullable String password;
+    private volatile @Nullable Callable<Credentials> credentials;
+
+    DataSourceSettings() {}
+
+    /** Sees to it that no connection with the old settings is lent again. */
+    abstract void settingsChanged();
+
+    Credentials credentialsForNewConnection() throws Exception {
+        Callable<Credentials> supplier = credentials;
+        return supplier == null
+                ? new Credentials(username, password)
+                : Objects.requireNonNull(supplier.call(), "The supplier of credentials returned null");
+    }
+
+    /** Opens connections through the driver's own {@code DataSource}, in place of a URL. */
+    public void setDataSource(@Nullable DataSource dataSource) {
+        source = dataSource;
+        settingsChanged();
+    }
+
+    /** Returns the URL as it was set, with any password in it. */
+    public @Nullable String getUrl() {
+        return url;
+    }
+
+    /** Opens connections to this JDBC URL. */
+    public void setUrl(@Nullable String url) {
+        this.url = clean(url);
+        settingsChanged();
+    }
+
+    /** Returns the driver's class, if one was named. */
+    public @Nullable String getDriverClassName() {
+        Driver named = driver;
+        return named == null ? null : named.getClass().getName();
+    }
+
+    /**
+     * Names the driver, for one that {@code DriverManager} does not find by itself.
+     *
+     * @throws IllegalArgumentException if that is no driver that can be loaded
+     */
+    public void setDriverClassName(@Nullable String className) {
+        String name = clean(className);
+        driver = name == null ? null : load(name);
+        settingsChanged();
+    }
+
+    private static Driver load(String className) {
+        ClassLoader loader = Objects.requireNonNullElse(
+                Thread.currentThread().getContextClassLoader(), DataSourceSettings.class.getClassLoader());
+        try {
+            return Class.forName(className, true, loader)
+                    .asSubclass(Driver.class)
+                    .getConstructor()
+                    .newInstance();
+        } catch (ReflectiveOperationException | ClassCastException failure) {
+            throw new IllegalArgumentException(
+                    "driverClassName must be a java.sql.Driver on the class path, but is \""
+                            + className.replaceAll("\\p{Cntrl}", "?") + "\"",
+                    failure);
+        }
+    }
+
+    /** Passes these to the driver with the URL. */
+    public void setDriverProperties(Map<String, String> properties) {
+        driverProperties = Map.copyOf(properties);
+        settingsChanged();
+    }
+
+    /** Returns what {@link #setUsername} was given. */
+    public @Nullable String getUsername() {
+        return username;
+    }
+
+    /** Logs in as this user. */
+    public void setUsername(@Nullable String username) {
+        this.username = clean(username);
+    }
+
+    /** Returns what {@link #setPassword} was given. */
+    public @Nullable String getPassword() {
+        return password;
+    }
+
+    /** Logs in with exactly this password, spaces included. */
+    public void setPassword(@Nullable String password) {
+        this.password = password;
+    }
+
+    /** Asks for credentials anew for each connection, in place of the user and password. It runs on the pool's workers. */
+    public void setCredentials(@Nullable Callable<Credentials> supplier) {
+        credentials = supplier;
+    }
+
+    /** Returns what {@link #setAutoCommit} was given, or else JDBC's default of true. */
+    public boolean isAutoCommit() {
+        return !Boolean.FALSE.equals(autoCommit);
+    }
+
+    /** Lends connections with this auto-commit mode. */
+    public void setAutoCommit(boolean autoCommit) {
+        this.autoCommit = autoCommit;
+        settingsChanged();
+    }
+
+    /** Lends connections with this read-only flag. */
+    public void setReadOnly(boolean readOnly) {
+        this.readOnly = readOnly;
+        settingsChanged();
+    }
+
+    /**
+     * Lends connections at this level, such as {@code read-committed}, {@code TRANSACTION_SERIALIZABLE} or a number.
+     *
+     * @throws IllegalArgumentException if that is no level
+     */
+    public void setTransactionIsolation(@Nullable String level) {
+        String text = clean(level);
+        isolation = text == null ? null : Isolation.parse(text);
+        settingsChanged();
+    }
+
+    /** Lends connections with this catalog. */
+    public void setCatalog(@Nullable String catalog) {
+        this.catalog = clean(catalog);
+        settingsChanged();
+    }
+
+    /** Lends connections with this schema. */
+    public void setSchema(@Nullable String schema) {
+        this.schema = clean(schema);
+        settingsChanged();
+    }
+
+    /** Runs this once on each new connection, and commits it. */
+    public void setInitSql(@Nullable String sql) {
+        initSql = clean(sql);
+        settingsChanged();
+    }
+
+    /** Checks connections with this statement, in place of {@code Connection.isValid}. */
+    public void setCheckSql(@Nullable String sql) {
+        checkSql = clean(sql);
+        settingsChanged();
+    }
+
+    /** Runs this in each {@code getConnection}, on the caller's thread, and commits its work. */
+    public void setOnBorrow(@Nullable ConnectionHook hook) {
+        onBorrow = hook;
+        settingsChanged();
+    }
+
+    /** Runs this on each returned connection, with auto-commit on: after the rollback, and before properties are restored. */
+    public void setOnReturn(@Nullable ConnectionHook hook) {
+        onReturn = hook;
+        settingsChanged();
+    }
+
+    /** Has this rule decide which failures cost a connection. */
+    public void setFailureRule(FailureRule rule) {
+        failureRule = Objects.requireNonNull(rule, "rule");
+        settingsChanged();
+    }
+
+    private static @Nullable String clean(@Nullable String text) {
+        return text == null || text.isBlank() ? null : text.strip();
+    }
+}

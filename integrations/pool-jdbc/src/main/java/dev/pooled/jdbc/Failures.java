@@ -1,0 +1,124 @@
+package dev.pooled.jdbc;
+
+import dev.pooled.jdbc.FailureRule.Verdict;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLRecoverableException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+
+/** Says what a driver's failure means, from every exception in its chain. States are matched by their start. */
+final class Failures {
+    private static final List<String> BROKEN = List.of(
+            "08", // connection exception
+            "01002", // disconnect error
+            "25P03", // PostgreSQL: the session was ended for idling in a transaction
+            "57P", // PostgreSQL: shutdown, crash, database dropped, idle session
+            "JZ0C0", // Sybase: connection closed
+            "JZ0C1");
+
+    /** Faults of the statement, its data or its transaction, which say nothing against the connection. */
+    private static final List<String> HARMLESS = List.of(
+            "02", "07", "21", "22", "23", "24", "25", "27", "2B", "34", "3B", "3F", "40001", "40002", "40P01", "42",
+            "44", "45", "55P03", "57014", "P0");
+
+    /** PostgreSQL's too many connections, and H2's broken connection and closing database. */
+    private static final List<String> PASSING = List.of("08", "53300", "57P01", "57P02", "57P03", "90067", "90121");
+
+    private static final String REJECTED = "08004";
+    private static final String READ_ONLY_TRANSACTION = "25006";
+    private static final int MYSQL_TOO_MANY_CONNECTIONS = 1040;
+    private static final Set<Integer> MYSQL_READ_ONLY = Set.of(1290, 1836);
+
+    private Failures() {}
+
+    /** Returns the hardest verdict on any link. What nobody knows, such as a vendor's own state, calls for a check. */
+    static Verdict judge(Throwable failure, boolean askedForReadOnly) {
+        List<Throwable> chain = chainOf(failure);
+        // An error may have struck in the middle of a message to the server. A missing method has sent nothing.
+        if (chain.stream().anyMatch(link -> link instanceof Error && !(link instanceof LinkageError))) {
+            return Verdict.RETIRE;
+        }
+        return sqlLinks(chain)
+                .filter(link -> link.getSQLState() != null || isBrokenByClass(link))
+                .map(link -> judgeLink(link, askedForReadOnly))
+                .max(Comparator.naturalOrder())
+                .orElse(Verdict.CHECK);
+    }
+
+    private static Verdict judgeLink(SQLException link, boolean askedForReadOnly) {
+        if (isReadOnly(link)) {
+            return askedForReadOnly ? Verdict.KEEP : Verdict.RETIRE;
+        }
+        if (hasState(link, BROKEN) || isBrokenByClass(link)) {
+            return Verdict.RETIRE;
+        }
+        return hasState(link, HARMLESS) ? Verdict.KEEP : Verdict.CHECK;
+    }
+
+    /** Not the transient class, which MariaDB's driver uses for every state that it does not know. */
+    private static boolean isBrokenByClass(SQLException link) {
+        return link instanceof SQLNonTransientConnectionException || link instanceof SQLRecoverableException;
+    }
+
+    private static boolean isReadOnly(SQLException link) {
+        // MySQL has the same code for any option that forbids a statement, and other vendors for other things.
+        return READ_ONLY_TRANSACTION.equals(link.getSQLState())
+                || (MYSQL_READ_ONLY.contains(link.getErrorCode())
+                        && Objects.toString(link.getMessage(), "").matches("(?s).*read[-_]only.*"));
+    }
+
+    /** Says whether a failure to connect may pass by itself, as in a restart. A refused login or certificate will not. */
+    static boolean mayPass(Throwable failure) {
+        List<Throwable> chain = chainOf(failure);
+        if (chain.stream().anyMatch(GeneralSecurityException.class::isInstance)
+                || sqlLinks(chain).anyMatch(Failures::isRefusal)) {
+            return false;
+        }
+        return chain.stream().anyMatch(link -> link instanceof IOException || link instanceof TimeoutException)
+                || sqlLinks(chain).anyMatch(link -> hasState(link, PASSING));
+    }
+
+    static boolean isBadLogin(SQLException link) {
+        return hasState(link, List.of("28"));
+    }
+
+    private static boolean isRefusal(SQLException link) {
+        return isBadLogin(link)
+                || (REJECTED.equals(link.getSQLState()) && link.getErrorCode() != MYSQL_TOO_MANY_CONNECTIONS);
+    }
+
+    /** Returns the failure, its causes and its next exceptions, each once and the nearest first. */
+    static List<Throwable> chainOf(Throwable failure) {
+        Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        List<Throwable> chain = new ArrayList<>(List.of(failure));
+        seen.add(failure);
+        for (int i = 0; i < chain.size(); i++) {
+            Throwable link = chain.get(i);
+            Stream.concat(
+                            Stream.ofNullable(link.getCause()),
+                            Stream.ofNullable(link instanceof SQLException sql ? sql.getNextException() : null))
+                    .filter(seen::add)
+                    .forEach(chain::add);
+        }
+        return chain;
+    }
+
+    static Stream<SQLException> sqlLinks(List<Throwable> chain) {
+        return chain.stream().filter(SQLException.class::isInstance).map(SQLException.class::cast);
+    }
+
+    private static boolean hasState(SQLException link, List<String> starts) {
+        String state = link.getSQLState();
+        return state != null && starts.stream().anyMatch(state::startsWith);
+    }
+}

@@ -1,0 +1,158 @@
+package dev.pooled.jdbc;
+
+import dev.pooled.Pool;
+import dev.pooled.PoolBuilder;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pool options of a {@link PooledDataSource}, as bean properties for frameworks to bind. Durations are text, such as
+ * {@code 500ms}, {@code 30s} or {@code none}. A bad value is an {@link IllegalArgumentException}, and any change after the
+ * pool has started an {@link IllegalStateException}.
+ */
+@SuppressWarnings("exports") // JSpecify stays optional for users.
+public abstract class PoolSettings {
+    private final List<Consumer<? super PoolBuilder<?>>> changes = new CopyOnWriteArrayList<>();
+    private volatile @Nullable String name;
+
+    PoolSettings() {}
+
+    /** Says whether the pool has started, after which its options are fixed. */
+    public abstract boolean isStarted();
+
+    /** Sets anything that a builder takes. It runs when the pool starts, in order with the setters. */
+    public void configurePool(Consumer<? super PoolBuilder<?>> customizer) {
+        add("its options", Objects.requireNonNull(customizer, "customizer"));
+    }
+
+    /** Returns what {@link #setName} was given, if anything. */
+    public @Nullable String getName() {
+        return name;
+    }
+
+    /** Names the pool in messages and metrics. */
+    public void setName(String name) {
+        addChecked("name", builder -> builder.name(name));
+        this.name = name;
+    }
+
+    /** Connections opened at start, and kept. Default: 0. */
+    public void setMin(int min) {
+        setOption("min", min);
+    }
+
+    /** The most connections that ever exist at once. Default: 10. */
+    public void setMax(int max) {
+        setOption("max", max);
+    }
+
+    /** The bound on {@code getConnection}. Default: 30s. */
+    public void setLeaseTimeout(String leaseTimeout) {
+        setOption("leaseTimeout", leaseTimeout);
+    }
+
+    /** The bound on one check, and on one reset. Default: 10s. */
+    public void setPreparationTimeout(String preparationTimeout) {
+        setOption("preparationTimeout", preparationTimeout);
+    }
+
+    /** The bound on opening one connection, and on closing one. Default: 20s. */
+    public void setCreationTimeout(String creationTimeout) {
+        setOption("creationTimeout", creationTimeout);
+    }
+
+    /** Connections idle this long are closed, down to {@code min}. Default: none. */
+    public void setIdleTimeout(String idleTimeout) {
+        setOption("idleTimeout", idleTimeout);
+    }
+
+    /** The age by which a connection is replaced. Default: 30m. */
+    public void setMaxLifetime(String maxLifetime) {
+        setOption("maxLifetime", maxLifetime);
+    }
+
+    /** The number of loans after which a connection is replaced, or {@code none}, the default. */
+    public void setMaxUses(String maxUses) {
+        setOption("maxUses", maxUses);
+    }
+
+    /** How often idle connections are checked. Default: 2m. */
+    public void setKeepAlive(String keepAlive) {
+        setOption("keepAlive", keepAlive);
+    }
+
+    /** A connection whose last passed check is this recent is lent without another. Default: 500ms. */
+    public void setSkipReadyCheckWithin(String skipReadyCheckWithin) {
+        setOption("skipReadyCheckWithin", skipReadyCheckWithin);
+    }
+
+    /** Whether the caller runs the check itself, so that it may overrun {@code leaseTimeout}. Default: false. */
+    public void setInlineReadyCheck(boolean inlineReadyCheck) {
+        setOption("inlineReadyCheck", inlineReadyCheck);
+    }
+
+    /** The number of callers that may wait, or {@code none}, the default. Further ones fail at once. */
+    public void setMaxWaiters(String maxWaiters) {
+        setOption("maxWaiters", maxWaiters);
+    }
+
+    /** Connections that may be opening at once. Default: 8. */
+    public void setMaxConcurrentCreates(int maxConcurrentCreates) {
+        setOption("maxConcurrentCreates", maxConcurrentCreates);
+    }
+
+    /** Whether callers are served in strict arrival order. Default: false. */
+    public void setFair(boolean fair) {
+        setOption("fair", fair);
+    }
+
+    /** A connection held this long is logged with the stack that took it. Default: none. */
+    public void setLeakThreshold(String leakThreshold) {
+        setOption("leakThreshold", leakThreshold);
+    }
+
+    /** Whether start-up waits for {@code min} connections and fails without them. Default: true. */
+    public void setFailFast(boolean failFast) {
+        setOption("failFast", failFast);
+    }
+
+    /** How long {@code close} waits for holders. Default: 5s. */
+    public void setCloseTimeout(String closeTimeout) {
+        setOption("closeTimeout", closeTimeout);
+    }
+
+    private void setOption(String option, Object value) {
+        Map<String, String> setting =
+                Map.of(option, Objects.requireNonNull(value, option).toString());
+        addChecked(option, builder -> builder.configure(setting, ""));
+    }
+
+    private void addChecked(String what, Consumer<PoolBuilder<?>> change) {
+        // Tried at once, so that a bad value fails in its own setter.
+        change.accept(Pool.builder(Object::new));
+        add(what, change);
+    }
+
+    private void add(String what, Consumer<? super PoolBuilder<?>> change) {
+        if (isStarted()) {
+            throw new IllegalStateException("The pool has started, so it is too late to set " + what
+                    + ". Set options before the first use, or in the constructor's callback. For min and max, there is"
+                    + " pool().resize");
+        }
+        changes.add(change);
+    }
+
+    /** Sets the defaults for a database, and then the user's options. */
+    void applyTo(PoolBuilder<?> builder) {
+        builder.max(10)
+                .skipReadyCheckWithin(Duration.ofMillis(500))
+                .maxLifetime(Duration.ofMinutes(30))
+                .keepAlive(Duration.ofMinutes(2));
+        changes.forEach(change -> change.accept(builder));
+    }
+}

@@ -1,0 +1,30 @@
+package dev.pooled.jdbc;
+
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+
+/** Work on other threads. */
+final class Background {
+    private Background() {}
+
+    static <R> Future<R> start(Callable<R> work) {
+        FutureTask<R> task = new FutureTask<>(work);
+        Thread thread = new Thread(task);
+        thread.setDaemon(true);
+        thread.start();
+        return task;
+    }
+
+    /** Waits as a socket read does, whatever interrupts it. */
+    static void hangUntil(CountDownLatch latch) {
+        while (latch.getCount() > 0) {
+            try {
+                latch.await();
+            } catch (InterruptedException ignored) {
+                // A read would not notice.
+            }
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package dev.pooled.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A driver that ignores every timeout and interrupt. */
+class HangTest {
+    private final ScriptedDriver driver = new ScriptedDriver();
+    private final CountDownLatch end = new CountDownLatch(1);
+    private PooledDataSource pool;
+
+    @BeforeEach
+    void open() throws Exception {
+        pool = driver.newPool();
+    }
+
+    @AfterEach
+    void close() {
+        end.countDown();
+        pool.close();
+    }
+
+    private void hangOnce(String method) {
+        driver.once(method, original -> {
+            Background.hangUntil(end);
+            return original.call();
+        });
+    }
+
+    @Test
+    void whileOneConnectHangsAnotherIsTried() throws SQLException {
+        pool.setMax(2);
+        hangOnce("getConnection");
+
+        assertThat(Sql.value(pool, "SELECT 1")).isEqualTo("1");
+    }
+
+    @Test
+    void aCallerIsBackInTimeWhileIsValidHangs() throws SQLException {
+        pool.setSkipReadyCheckWithin("0s");
+        pool.getConnection().close();
+        hangOnce("isValid");
+        pool.setLoginTimeout(1);
+
+        assertThatThrownBy(pool::getConnection).isInstanceOf(SQLTransientConnectionException.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"statement.close", "rollback"})
+    void aResetThatHangsIsAborted(String step) throws SQLException {
+        pool.setPreparationTimeout("500ms");
+        driver.on("abort", original -> {
+            end.countDown();
+            return null;
+        });
+        try (Connection connection = pool.getConnection()) {
+            connection.setAutoCommit(false);
+            connection.createStatement().execute("INSERT INTO item VALUES (1)");
+            hangOnce(step);
+        }
+
+        assertThat(Sql.connectionsOpened(pool)).isEqualTo(2);
+        assertThat(Database.H2.committedItems()).isZero();
+    }
+
+    @Test
+    void aTimeoutsCauseIsTheCurrentOne() throws SQLException {
+        driver.on("getConnection", original -> {
+            throw new SQLException("starting up", "57P03", 7);
+        });
+        pool.setLoginTimeout(1);
+        assertThatThrownBy(pool::getConnection)
+                .isInstanceOfSatisfying(SQLTransientConnectionException.class, timeout -> {
+                    assertThat(timeout.getSQLState()).isEqualTo("57P03");
+                    assertThat(timeout.getErrorCode()).isEqualTo(7);
+                    assertThat((Throwable) timeout).hasRootCauseMessage("starting up");
+                });
+
+        driver.forget("getConnection");
+        pool.setLoginTimeout(0);
+        try (Connection held = pool.getConnection()) {
+            pool.setLoginTimeout(1);
+            assertThatThrownBy(pool::getConnection)
+                    .isInstanceOfSatisfying(SQLTransientConnectionException.class, timeout -> {
+                        assertThat(timeout.getSQLState()).isEqualTo("08001");
+                        assertThat((Throwable) timeout)
+                                .hasMessageNotContaining("starting up")
+                                .cause()
+                                .hasNoCause();
+                    });
+            assertThat(held.isClosed()).isFalse();
+        }
+    }
+
+    /** A thread that spun or was pinned would keep its carrier, and the last task here would never run. */
+    @Test
+    void thousandsOfVirtualThreadsParkWhileResetsBlock() throws Exception {
+        assumeTrue(Runtime.version().feature() >= 21, "needs virtual threads");
+        int size = 2 * Runtime.getRuntime().availableProcessors();
+        int callers = 5000;
+        pool.setMax(size);
+        pool.setLeaseTimeout("none");
+        pool.setPreparationTimeout("none");
+        driver.on("endRequest", original -> {
+            Background.hangUntil(end);
+            return null;
+        });
+        var threads = (ExecutorService)
+                Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+        List<Future<String>> results = new ArrayList<>();
+        for (int i = 0; i < callers; i++) {
+            results.add(threads.submit(() -> Sql.value(pool, "SELECT 1")));
+        }
+        await().until(() -> pool.stats().queued() == callers - size);
+
+        threads.submit(end::countDown).get();
+
+        for (Future<String> result : results) {
+            assertThat(result.get()).isEqualTo("1");
+        }
+        assertThat(pool.stats().available()).isEqualTo(size);
+        threads.shutdown();
+    }
+}

@@ -1,0 +1,86 @@
+package dev.pooled.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import java.sql.Connection;
+import java.sql.SQLNonTransientConnectionException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Test;
+
+/** Changing credentials, and shutting down. */
+class OperatingTest {
+    @Test
+    void eachNewConnectionReadsItsCredentialsAndOneCanLearnWhenTheOldOnesAreGone() throws Exception {
+        try (PooledDataSource dataSource = Database.POSTGRESQL.newPool()) {
+            Database.POSTGRESQL.asAdmin("CREATE USER rotated PASSWORD 'next'");
+            var vault = new AtomicReference<>(new Credentials("app", Database.PASSWORD));
+            dataSource.setCredentials(vault::get);
+            Connection old = dataSource.getConnection();
+
+            vault.set(new Credentials("rotated", "next", Map.of("ApplicationName", "a token")));
+            dataSource.clear();
+            var oldOnesGone = dataSource.pool().whenOldItemsGone();
+
+            assertThat(Sql.value(dataSource, "SELECT current_user || ', ' || current_setting('application_name')"))
+                    .isEqualTo("rotated, a token");
+            assertThat(Sql.value(old, "SELECT current_user")).isEqualTo("app");
+            assertThat(oldOnesGone).isNotDone();
+            old.close();
+            assertThat(oldOnesGone).succeedsWithin(Duration.ofSeconds(20));
+        }
+    }
+
+    @Test
+    void closeFailsWaitersAndGivesHoldersTimeToCommit() throws Exception {
+        PooledDataSource pool = Database.H2.newPool();
+        pool.setMax(1);
+        pool.setCloseTimeout("none");
+        Connection held = pool.getConnection();
+        held.setAutoCommit(false);
+        Future<Connection> waiter = Background.start(pool::getConnection);
+        await().until(() -> pool.stats().queued() == 1);
+
+        Future<?> closing = Background.start(() -> {
+            pool.close();
+            return null;
+        });
+        assertThatThrownBy(waiter::get).hasCauseInstanceOf(SQLNonTransientConnectionException.class);
+        Sql.insert(held, 1);
+        held.commit();
+        assertThat(closing).isNotDone();
+        held.close();
+        closing.get();
+
+        assertThat(Database.H2.committedItems()).isOne();
+        assertThat(pool.stats().totalDestroyed()).isOne();
+    }
+
+    @Test
+    void aConnectionThatOutlastsCloseWorksOnAndIsRolledBackAndClosedOnReturn() throws Exception {
+        PooledDataSource pool = new ScriptedDriver().newPool();
+        pool.setCloseTimeout("0s");
+        try (Connection held = pool.getConnection()) {
+            pool.close();
+            held.setAutoCommit(false);
+            Sql.insert(held, 1);
+        }
+
+        await().until(() -> pool.stats().totalDestroyed() == 1);
+        assertThat(Database.H2.committedItems()).isZero();
+    }
+
+    @Test
+    void oneThatIsClosedBeforeItsFirstUseNeverStarts() throws Exception {
+        PooledDataSource pool = Database.H2.newPool();
+        pool.close();
+
+        assertThatThrownBy(pool::getConnection).isInstanceOf(SQLNonTransientConnectionException.class);
+        assertThat(pool.isClosed()).isTrue();
+        assertThat(pool.isStarted()).isFalse();
+    }
+}

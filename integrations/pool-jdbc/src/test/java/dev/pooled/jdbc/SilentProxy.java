@@ -1,0 +1,88 @@
+package dev.pooled.jdbc;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Forwards a loopback port, until it is told to drop every byte as a firewall does. */
+final class SilentProxy implements AutoCloseable {
+    private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+    private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+    private final int serverPort;
+
+    /** Odd while silent. A connection works only in the even period in which it was made. */
+    private final AtomicInteger period = new AtomicInteger();
+
+    SilentProxy(int serverPort) throws IOException {
+        this.serverPort = serverPort;
+        inBackground(this::accept);
+    }
+
+    int port() {
+        return listener.getLocalPort();
+    }
+
+    void goSilent() {
+        period.incrementAndGet();
+    }
+
+    /** Lets new connections through. The old ones stay silent. */
+    void heal() {
+        period.incrementAndGet();
+    }
+
+    private void accept() throws IOException {
+        while (true) {
+            Socket client = listener.accept();
+            sockets.add(client);
+            int born = period.get();
+            if (born % 2 == 0) {
+                Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
+                sockets.add(server);
+                inBackground(() -> pump(client, server, born));
+                inBackground(() -> pump(server, client, born));
+            }
+        }
+    }
+
+    private void pump(Socket from, Socket to, int born) throws IOException {
+        to.setTcpNoDelay(true);
+        byte[] buffer = new byte[8192];
+        for (int length; (length = from.getInputStream().read(buffer)) >= 0; ) {
+            if (period.get() == born) {
+                to.getOutputStream().write(buffer, 0, length);
+            }
+        }
+        if (period.get() == born) {
+            to.close();
+        }
+    }
+
+    private interface SocketWork {
+        void run() throws IOException;
+    }
+
+    private static void inBackground(SocketWork work) {
+        Thread thread = new Thread(() -> {
+            try {
+                work.run();
+            } catch (IOException closed) {
+                // That is how each of these threads ends.
+            }
+        });
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+        for (Socket socket : sockets) {
+            socket.close();
+        }
+    }
+}

@@ -1,0 +1,2 @@
+CREATE TABLE colour (name VARCHAR(20));
+INSERT INTO colour VALUES ('red');
