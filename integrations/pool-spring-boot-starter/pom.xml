@@ -30,6 +30,10 @@
       <artifactId>pool-runtime</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.pooled</groupId>
+      <artifactId>pool-jdbc</artifactId>
+    </dependency>
+    <dependency>
       <!-- Used only if the application brings Micrometer. -->
       <groupId>dev.pooled</groupId>
       <artifactId>pool-micrometer</artifactId>
@@ -62,6 +66,18 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-jdbc</artifactId>
+      <version>${boot3.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.5.252</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <!-- Only so that Maven builds the processor first; it runs from the processor path. -->

@@ -45,6 +45,16 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <!-- Only so that Maven builds the processor first; it runs from the processor path. -->
       <groupId>dev.pooled</groupId>
       <artifactId>pool-processor</artifactId>

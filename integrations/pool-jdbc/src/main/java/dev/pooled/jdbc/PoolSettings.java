@@ -35,9 +35,10 @@ public abstract class PoolSettings {
         return name;
     }
 
-    /** Names the pool in messages and metrics. */
+    /** Names the pool in messages and metrics, unless a callback gives it another name. */
     public void setName(String name) {
-        addChecked("name", builder -> builder.name(name));
+        Pool.builder(Object::new).name(name);
+        requireNotStarted("name");
         this.name = name;
     }
 
@@ -139,12 +140,16 @@ public abstract class PoolSettings {
     }
 
     private void add(String what, Consumer<? super PoolBuilder<?>> change) {
+        requireNotStarted(what);
+        changes.add(change);
+    }
+
+    private void requireNotStarted(String what) {
         if (isStarted()) {
             throw new IllegalStateException("The pool has started, so it is too late to set " + what
                     + ". Set options before the first use, or in the constructor's callback. For min and max, there is"
                     + " pool().resize");
         }
-        changes.add(change);
     }
 
     /** Sets the defaults for a database, and then the user's options. */
@@ -153,6 +158,10 @@ public abstract class PoolSettings {
                 .skipReadyCheckWithin(Duration.ofMillis(500))
                 .maxLifetime(Duration.ofMinutes(30))
                 .keepAlive(Duration.ofMinutes(2));
+        String given = name;
+        if (given != null) {
+            builder.name(given);
+        }
         changes.forEach(change -> change.accept(builder));
     }
 }
