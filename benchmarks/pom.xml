@@ -31,6 +31,10 @@
     </dependency>
     <dependency>
       <groupId>dev.pooled</groupId>
+      <artifactId>pool-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.pooled</groupId>
       <artifactId>pool-micrometer</artifactId>
     </dependency>
     <dependency>
@@ -48,6 +52,22 @@
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
       <version>7.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.agroal</groupId>
+      <artifactId>agroal-pool</artifactId>
+      <version>3.2.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.15</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy</artifactId>
+      <version>1.18.17</version>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

@@ -11,9 +11,13 @@
 
   <artifactId>example-jdbc</artifactId>
   <name>example-jdbc</name>
-  <description>Read and write pools of JDBC connections from one factory.</description>
+  <description>Bank transfers over a PooledDataSource.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.pooled</groupId>
+      <artifactId>pool-jdbc</artifactId>
+    </dependency>
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>

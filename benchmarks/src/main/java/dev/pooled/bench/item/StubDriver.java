@@ -1,30 +1,34 @@
 package dev.pooled.bench.item;
 
+import static net.bytebuddy.matcher.ElementMatchers.isAbstract;
+
 import dev.pooled.Pool;
 import dev.pooled.PoolBuilder;
 import dev.pooled.annotation.Pooled;
-import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
+import net.bytebuddy.ByteBuddy;
+import net.bytebuddy.implementation.StubMethod;
 
-/** A JDBC driver that does nothing, so that only the pool is timed. */
+/** A JDBC driver that does nothing, so that only the pool is timed. Its methods are plain ones, which the JIT can inline. */
 @Pooled
 public final class StubDriver implements Source<Connection> {
-    /** The same connections, for HikariCP. */
+    private static final StubConnection CONNECTION = stub(StubConnection.class);
+    private static final StubStatement STATEMENT = stub(StubStatement.class);
+
+    /** The same connections, for the JDBC pools. */
     public static DataSource dataSource() {
-        return stub(DataSource.class);
+        return stub(StubDataSource.class);
     }
 
     @Override
     public Connection create() {
-        return stub(Connection.class);
+        return CONNECTION.copy();
     }
 
-    /** Makes the one driver call that HikariCP makes when an unused connection is closed. */
     @Override
     public void reset(Connection connection) throws SQLException {
         connection.clearWarnings();
@@ -40,28 +44,66 @@ public final class StubDriver implements Source<Connection> {
         return new ConnectionPool(this, customizer);
     }
 
+    /** Returns an instance whose abstract methods return zero, false or null. */
     private static <T> T stub(Class<T> type) {
-        return type.cast(Proxy.newProxyInstance(
-                StubDriver.class.getClassLoader(),
-                new Class<?>[] {type},
-                (proxy, method, arguments) -> answer(proxy, method, arguments)));
+        try {
+            return new ByteBuddy()
+                    .subclass(type)
+                    .method(isAbstract())
+                    .intercept(StubMethod.INSTANCE)
+                    .make()
+                    .load(type.getClassLoader())
+                    .getLoaded()
+                    .getConstructor()
+                    .newInstance();
+        } catch (ReflectiveOperationException failure) {
+            throw new IllegalStateException(failure);
+        }
     }
 
-    @SuppressWarnings("ReferenceEquality") // A proxy's equals ends here.
-    private static @Nullable Object answer(Object proxy, Method method, Object[] arguments) throws SQLException {
-        if (method.getReturnType() == void.class) {
-            return null;
+    /** Makes more instances of a generated class without reflection. */
+    public abstract static class Prototype<T> implements Cloneable {
+        @SuppressWarnings("unchecked") // Each subclass names its own interface.
+        final T copy() {
+            try {
+                return (T) clone();
+            } catch (CloneNotSupportedException impossible) {
+                throw new AssertionError(impossible);
+            }
         }
-        return switch (method.getName()) {
-            case "getConnection" -> stub(Connection.class);
-            case "isValid", "getAutoCommit" -> true;
-            case "isClosed", "isReadOnly" -> false;
-            case "getTransactionIsolation" -> Connection.TRANSACTION_READ_COMMITTED;
-            case "getNetworkTimeout", "getLoginTimeout" -> 0;
-            case "hashCode" -> System.identityHashCode(proxy);
-            case "equals" -> proxy == arguments[0];
-            case "toString" -> "stub";
-            default -> throw new SQLException("The stub driver has no " + method.getName());
-        };
     }
+
+    /** Agroal makes one from its class, and sets no property. */
+    public abstract static class StubDataSource implements DataSource {
+        @Override
+        public Connection getConnection() {
+            return CONNECTION.copy();
+        }
+    }
+
+    /** A healthy connection in auto-commit mode. */
+    public abstract static class StubConnection extends Prototype<Connection> implements Connection {
+        @Override
+        public boolean isValid(int seconds) {
+            return true;
+        }
+
+        @Override
+        public boolean getAutoCommit() {
+            return true;
+        }
+
+        @Override
+        public int getTransactionIsolation() {
+            return TRANSACTION_READ_COMMITTED;
+        }
+
+        @Override
+        public PreparedStatement prepareStatement(String sql) {
+            return STATEMENT.copy();
+        }
+    }
+
+    /** A statement with no result. */
+    public abstract static class StubStatement extends Prototype<PreparedStatement> implements PreparedStatement {}
 }

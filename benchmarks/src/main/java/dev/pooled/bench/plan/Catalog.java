@@ -5,6 +5,7 @@ import static dev.pooled.bench.plan.Goal.extraNanos;
 import static dev.pooled.bench.plan.Goal.shorterWait;
 import static dev.pooled.bench.plan.Goal.speed;
 import static dev.pooled.bench.plan.Goal.time;
+import static dev.pooled.bench.plan.Peer.AGROAL;
 import static dev.pooled.bench.plan.Peer.COMMONS;
 import static dev.pooled.bench.plan.Peer.FLOOR;
 import static dev.pooled.bench.plan.Peer.HIKARI;
@@ -36,7 +37,6 @@ public final class Catalog {
     private static final Job TWO_CAS = Job.of("Floor.cycle");
     private static final Job HAND_OFF = Job.of("HandOff.leaseAndPass").stretch(2);
     private static final Job ASYNC_FREE = Job.of("Async.itemFree").stretch(2);
-    private static final Job JDBC = Job.of("Jdbc.getAndClose").stretch(2);
 
     private Catalog() {}
 
@@ -54,6 +54,7 @@ public final class Catalog {
                         crowds(),
                         async(),
                         hooks(),
+                        jdbc(),
                         server(Hold.SMTP, "SMTP"),
                         server(Hold.REDIS, "Redis")));
             case API ->
@@ -137,12 +138,37 @@ public final class Catalog {
                         .goals(speed(10)),
                 Row.of("check-worker", "A trivial ready check, on a worker", checked.stretch(2))
                         .against(checked, COMMONS),
-                Row.of("jdbc", "JDBC get and close", JDBC).against(HIKARI).goals(speed(2)),
-                Row.of("jdbc-metrics", "JDBC get and close, with Micrometer", JDBC.with("metrics", true))
-                        .against(HIKARI)
-                        .goals(speed(2)),
                 slowItems("start-up", "Start-up", "Lifecycle.startUp"),
                 slowItems("clear", "clear()", "Lifecycle.clear"));
+    }
+
+    private static List<Row> jdbc() {
+        Job cycle = Job.of("Jdbc.getAndClose").stretch(2);
+        Job query = Job.of("Jdbc.query").with("postgres", true).stretch(6).needing(Need.POSTGRES);
+        return List.of(
+                Row.of("jdbc", "JDBC get and close", cycle)
+                        .against(HIKARI, AGROAL)
+                        .goals(speed(2, HIKARI)),
+                Row.of("jdbc-metrics", "JDBC get and close, with Micrometer", cycle.with("metrics", true))
+                        .against(HIKARI)
+                        .goals(speed(2)),
+                Row.of(
+                                "jdbc-statement",
+                                "JDBC prepare, execute and close",
+                                Job.of("Jdbc.statement").stretch(2))
+                        .against(HIKARI, AGROAL)
+                        .goals(speed(1.2, HIKARI)),
+                Row.of(
+                                "jdbc-request",
+                                "JDBC get, one statement and close",
+                                Job.of("Jdbc.getAndStatement").stretch(2))
+                        .against(HIKARI, AGROAL),
+                Row.of("jdbc-postgres", "PostgreSQL query, 4 threads", query.threads(4))
+                        .against(HIKARI, AGROAL)
+                        .goals(speed(1, HIKARI)),
+                Row.of("jdbc-postgres-crowd", "PostgreSQL query, 32 threads on 10 connections", query.threads(32))
+                        .against(HIKARI, AGROAL)
+                        .goals(speed(1, HIKARI)));
     }
 
     private static Row slowItems(String id, String title, String benchmark) {

@@ -7,6 +7,7 @@ public enum Peer {
     STORMPOT("Stormpot"),
     STORMPOT_TUNED("Stormpot tuned"),
     HIKARI("HikariCP"),
+    AGROAL("Agroal"),
     COMMONS("Commons Pool"),
     VIBUR("Vibur"),
     REACTOR("reactor-pool"),

@@ -126,6 +126,7 @@ public final class Chart {
         String shape = switch (peer) {
             case STORMPOT -> "circle r=\"5.5\" fill=\"#0072b2\"";
             case STORMPOT_TUNED -> "circle r=\"7\" fill=\"none\" stroke=\"#0072b2\" stroke-width=\"2\"";
+            case AGROAL -> "path d=\"M-5 -5h10v10h-10z\" fill=\"none\" stroke=\"#e69f00\" stroke-width=\"2\"";
             case HIKARI -> "path d=\"M-5 -5h10v10h-10z\" fill=\"#e69f00\"";
             case COMMONS -> "path d=\"M0 -7l7 12h-14z\" fill=\"#c43e00\"";
             case VIBUR -> "path d=\"M0 -7l6 7l-6 7l-6 -7z\" fill=\"#009e73\"";

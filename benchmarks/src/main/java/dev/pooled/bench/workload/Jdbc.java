@@ -1,16 +1,15 @@
 package dev.pooled.bench.workload;
 
-import com.zaxxer.hikari.HikariConfig;
-import com.zaxxer.hikari.HikariDataSource;
-import com.zaxxer.hikari.metrics.micrometer.MicrometerMetricsTrackerFactory;
-import dev.pooled.bench.contender.Contender;
-import dev.pooled.bench.item.ConnectionPool;
-import dev.pooled.bench.item.StubDriver;
-import dev.pooled.micrometer.MicrometerPoolMetrics;
+import dev.pooled.bench.contender.JdbcContender;
+import dev.pooled.bench.item.PostgresServer;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.sql.Connection;
-import java.util.concurrent.Callable;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -18,60 +17,93 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
-/** Gets and closes a JDBC connection: a generated client beside {@code HikariDataSource}. */
+/** {@code PooledDataSource} beside other JDBC pools, on a stub driver or on PostgreSQL. */
 @State(Scope.Benchmark)
 public class Jdbc {
-    private static final int SIZE = 8;
-
     @Param("POOLED")
-    public Contender contender;
+    public JdbcContender contender;
 
     @Param("false")
     public boolean metrics;
 
+    @Param("false")
+    public boolean postgres;
+
     private final MeterRegistry registry = new SimpleMeterRegistry();
-    private Callable<Connection> connections;
-    private AutoCloseable pool;
+    private @Nullable PostgresServer server;
+    private DataSource pool;
+
+    /** A connection that one thread keeps. */
+    @State(Scope.Thread)
+    public static class Held {
+        private Connection connection;
+
+        @Setup
+        public void take(Jdbc jdbc) throws SQLException {
+            connection = jdbc.pool.getConnection();
+        }
+
+        @TearDown
+        public void give() throws SQLException {
+            connection.close();
+        }
+    }
 
     @Setup
-    public void open() {
-        switch (contender) {
-            case POOLED -> {
-                ConnectionPool generated = new ConnectionPool(
-                        new StubDriver(), builder -> builder.min(SIZE).max(SIZE));
-                if (metrics) {
-                    new MicrometerPoolMetrics(generated).bindTo(registry);
-                }
-                connections = generated::client;
-                pool = generated;
-            }
-            case HIKARI -> {
-                HikariConfig config = new HikariConfig();
-                config.setDataSource(StubDriver.dataSource());
-                config.setMaximumPoolSize(SIZE);
-                if (metrics) {
-                    config.setMetricsTrackerFactory(new MicrometerMetricsTrackerFactory(registry));
-                }
-                // This constructor gives HikariCP's fast path; the one without arguments does not.
-                HikariDataSource dataSource = new HikariDataSource(config);
-                connections = dataSource::getConnection;
-                pool = dataSource;
-            }
-            default -> throw new IllegalArgumentException(contender + " has no JDBC set-up");
-        }
+    public void open() throws Exception {
+        server = postgres ? new PostgresServer() : null;
+        pool = contender.open(server == null ? null : server.url(), metrics ? registry : null);
     }
 
     @TearDown
     public void close() throws Exception {
         boolean metered = !registry.getMeters().isEmpty();
-        pool.close();
+        ((AutoCloseable) pool).close();
+        if (server != null) {
+            server.stop();
+        }
         if (metered != metrics) {
             throw new IllegalStateException("Meters were " + (metered ? "" : "not ") + "registered");
         }
     }
 
+    /** Returns the connection, since in a real program it is passed on and the JIT cannot do away with it. */
     @Benchmark
-    public void getAndClose() throws Exception {
-        connections.call().close();
+    public Connection getAndClose() throws SQLException {
+        Connection connection = pool.getConnection();
+        connection.close();
+        return connection;
+    }
+
+    @Benchmark
+    public boolean statement(Held held) throws SQLException {
+        return execute(held.connection);
+    }
+
+    @Benchmark
+    public boolean getAndStatement() throws SQLException {
+        try (Connection connection = pool.getConnection()) {
+            return execute(connection);
+        }
+    }
+
+    private static boolean execute(Connection connection) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement("UPDATE item SET sold = true")) {
+            return statement.execute();
+        }
+    }
+
+    @Benchmark
+    public int query() throws SQLException {
+        try (Connection connection = pool.getConnection();
+                PreparedStatement query = connection.prepareStatement("SELECT ? + 1")) {
+            query.setInt(1, 41);
+            try (ResultSet row = query.executeQuery()) {
+                if (!row.next() || row.getInt(1) != 42) {
+                    throw new IllegalStateException("The query gave a wrong answer");
+                }
+                return row.getInt(1);
+            }
+        }
     }
 }

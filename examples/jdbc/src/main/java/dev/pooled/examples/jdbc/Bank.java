@@ -5,21 +5,20 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import javax.sql.DataSource;
 
-/** Accounts in a database. The two pools are distinct types, so swapping them does not compile. Thread-safe. */
+/** Accounts in a database. It is plain JDBC, and thread-safe. */
 public final class Bank {
-    private final ReadConnectionPool reads;
-    private final WriteConnectionPool writes;
+    private final DataSource database;
 
-    /** Uses the given pools, which the caller closes. */
-    public Bank(ReadConnectionPool reads, WriteConnectionPool writes) {
-        this.reads = reads;
-        this.writes = writes;
+    /** Uses the given pool, which the caller closes. */
+    public Bank(DataSource database) {
+        this.database = database;
     }
 
     /** Creates the table, with accounts numbered from 1. */
     public void open(int accounts, long balance) throws SQLException {
-        try (Connection connection = writes.client();
+        try (Connection connection = database.getConnection();
                 Statement statement = connection.createStatement()) {
             statement.execute("CREATE TABLE account (id INT PRIMARY KEY, balance BIGINT CHECK (balance >= 0))");
             try (PreparedStatement insert = connection.prepareStatement("INSERT INTO account VALUES (?, ?)")) {
@@ -32,23 +31,23 @@ public final class Bank {
         }
     }
 
-    /** Moves the whole amount or nothing. There is no rollback here: the factory does it when the lease ends. */
+    /** Moves the whole amount or nothing. There is no rollback here: the pool does it when the connection is closed. */
     public void transfer(int from, int to, long amount) throws SQLException {
         if (amount <= 0 || from == to) {
             throw new IllegalArgumentException("Cannot move " + amount + " from account " + from + " to " + to);
         }
-        writes.run(connection -> {
+        try (Connection connection = database.getConnection()) {
             connection.setAutoCommit(false);
             // The lower id first, so that opposite transfers cannot deadlock.
             add(connection, Math.min(from, to), from < to ? -amount : amount);
             add(connection, Math.max(from, to), from < to ? amount : -amount);
             connection.commit();
-        });
+        }
     }
 
     /** Returns what one account holds. */
     public long balance(int id) throws SQLException {
-        try (Connection connection = reads.client();
+        try (Connection connection = database.getConnection();
                 PreparedStatement query = connection.prepareStatement("SELECT balance FROM account WHERE id = ?")) {
             query.setInt(1, id);
             try (ResultSet row = query.executeQuery()) {

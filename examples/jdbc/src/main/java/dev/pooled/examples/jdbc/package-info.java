@@ -1,4 +1,4 @@
-/** Read and write pools of JDBC connections. Start at {@link dev.pooled.examples.jdbc.ConnectionFactory}. */
+/** Bank transfers over a pooled {@code DataSource}. Start at {@link dev.pooled.examples.jdbc.JdbcExample}. */
 @NullMarked
 package dev.pooled.examples.jdbc;
 

@@ -4,11 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.pooled.jdbc.PooledDataSource;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.UUID;
 import java.util.concurrent.Callable;
@@ -20,21 +19,19 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class BankTest {
-    private final ConnectionFactory factory =
-            new ConnectionFactory("jdbc:h2:mem:" + UUID.randomUUID() + ";LOCK_TIMEOUT=60000");
-    private final ReadConnectionPool reads = new ReadConnectionPool(factory);
-    private final WriteConnectionPool writes = new WriteConnectionPool(factory);
-    private final Bank bank = new Bank(reads, writes);
+    private final PooledDataSource database = new PooledDataSource();
+    private final Bank bank = new Bank(database);
 
     @BeforeEach
     void openAccounts() throws SQLException {
+        database.setUrl("jdbc:h2:mem:" + UUID.randomUUID() + ";LOCK_TIMEOUT=60000");
+        database.setMax(2);
         bank.open(2, 1_000);
     }
 
     @AfterEach
-    void closePools() {
-        writes.close();
-        reads.close();
+    void closePool() {
+        database.close();
     }
 
     @Test
@@ -47,7 +44,7 @@ class BankTest {
                         "Moved 30: balances 130 and 70",
                         "Refused 500: balances 130 and 70",
                         "Moved 20: balances 150 and 50",
-                        "Write connections opened: 1");
+                        "Connections opened: 1");
     }
 
     @Test
@@ -71,21 +68,7 @@ class BankTest {
 
         assertThat(bank.balance(1)).isEqualTo(1_200);
         assertThat(bank.balance(2)).isEqualTo(800);
-        assertThat(writes.stats().totalCreated()).isLessThanOrEqualTo(2);
-    }
-
-    @Test
-    void anAbandonedTransactionIsRolledBackAndAutoCommitRestored() throws SQLException {
-        try (Connection connection = writes.client();
-                Statement statement = connection.createStatement()) {
-            connection.setAutoCommit(false);
-            assertThat(statement.executeUpdate("UPDATE account SET balance = 0"))
-                    .isEqualTo(2);
-        }
-
-        assertThat(writes.call(Connection::getAutoCommit)).isTrue();
-        assertThat(writes.stats().totalCreated()).isOne();
-        assertThat(bank.balance(1)).isEqualTo(1_000);
+        assertThat(database.stats().totalCreated()).isLessThanOrEqualTo(2);
     }
 
     @Test
@@ -96,26 +79,5 @@ class BankTest {
 
         bank.transfer(1, 2, 1);
         assertThat(bank.balance(1)).isEqualTo(999);
-    }
-
-    @Test
-    void aConnectionThatDiedWhileIdleIsReplacedUnnoticed() throws SQLException {
-        Connection idle = writes.call(connection -> connection);
-        idle.close();
-
-        bank.transfer(1, 2, 1);
-
-        assertThat(bank.balance(2)).isEqualTo(1_001);
-        assertThat(writes.stats().leaseExceptions()).isZero();
-    }
-
-    @Test
-    void readsGoOnWhileEveryWriteConnectionIsTaken() throws SQLException {
-        try (Connection first = writes.client();
-                Connection second = writes.client()) {
-            assertThat(first.unwrap(Connection.class)).isNotSameAs(second.unwrap(Connection.class));
-            assertThat(writes.tryLease()).isEmpty();
-            assertThat(bank.balance(1)).isEqualTo(1_000);
-        }
     }
 }
