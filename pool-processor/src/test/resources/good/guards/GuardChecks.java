@@ -1,6 +1,7 @@
 package guards;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pooled.ItemFactory;
@@ -8,8 +9,10 @@ import dev.pooled.annotation.Pooled;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -53,6 +56,8 @@ public class GuardChecks {
             guard = {Cursor.class, Schema.class, Iterator.class, Stream.class})
     static class Store {
         public Cursor cursor(Cursor own) { return own; }
+
+        public Cursor after(Runnable meanwhile, Cursor own) { meanwhile.run(); return own; }
 
         public Scrolling scrolling(Scrolling own) { return own; }
 
@@ -116,6 +121,38 @@ public class GuardChecks {
             assertThat(client.cursor(null)).isNull();
         }
         assertThat(log).hasSize(500).doesNotHaveDuplicates();
+    }
+
+    public static void objectsFromSeveralThreadsThatAreClosedInAnyOrderAreEachClosedOnce() throws Exception {
+        List<String> log = Collections.synchronizedList(new ArrayList<>());
+        try (var pool = new StorePool(); var client = pool.client()) {
+            List<CompletableFuture<Void>> threads = IntStream.range(0, 4).mapToObj(seed -> CompletableFuture.runAsync(() -> {
+                Random random = new Random(seed);
+                List<Handle> handles = new ArrayList<>();
+                List<Cursor> cursors = new ArrayList<>();
+                for (int i = 0; i < 2000; i++) {
+                    handles.add(new Handle(seed + "/" + i, log));
+                    cursors.add(client.cursor(handles.get(handles.size() - 1)));
+                    int chosen = random.nextInt(handles.size());
+                    assertThat(client.cursor(handles.get(chosen))).isSameAs(cursors.get(chosen));
+                    if (random.nextInt(10) > 0) {
+                        handles.remove(chosen);
+                        assertThatCode(cursors.remove(chosen)::close).doesNotThrowAnyException();
+                    }
+                }
+            }, task -> new Thread(task).start())).toList();
+            threads.forEach(CompletableFuture::join);
+        }
+        assertThat(log).hasSize(8000).doesNotHaveDuplicates();
+    }
+
+    public static void whatACallReturnsAfterItsClientWasClosedIsClosedToo() {
+        List<String> log = new ArrayList<>();
+        try (var pool = new StorePool()) {
+            StoreClient client = pool.client();
+            client.after(client::close, new Handle("late", log));
+        }
+        assertThat(log).containsExactly("late");
     }
 
     public static void anObjectThatACacheHandsOutAgainIsClosedAgain() throws IOException {

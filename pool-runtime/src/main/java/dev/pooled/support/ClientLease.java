@@ -154,9 +154,16 @@ public final class ClientLease<T> implements AutoCloseable {
                 : result == item) {
             return type.isInstance(client) ? (R) client : result;
         }
-        return wrapper == null || result instanceof Guarded<?>
-                ? result
-                : (R) guardedObjects().add(wrapper);
+        if (wrapper == null || result instanceof Guarded<?>) {
+            return result;
+        }
+        GuardedObjects objects = guardedObjects();
+        Guarded<?> kept = objects.add(wrapper);
+        // Another thread may have closed the client while the call was running.
+        if (kept == wrapper && (objects.isClosing() || !place.isOn(turn))) {
+            GuardedObjects.closeLate(wrapper);
+        }
+        return (R) kept;
     }
 
     /**
@@ -271,7 +278,7 @@ public final class ClientLease<T> implements AutoCloseable {
 
     private synchronized RunningStages createRunningStages() {
         if (stages == null) {
-            stages = new RunningStages(guardedObjects());
+            stages = new RunningStages(tracked == null ? lease() : tracked, guardedObjects());
         }
         return stages;
     }
@@ -281,7 +288,7 @@ public final class ClientLease<T> implements AutoCloseable {
         if (known != null) {
             return known;
         }
-        GuardedObjects fresh = new GuardedObjects(tracked == null ? lease() : tracked);
+        GuardedObjects fresh = new GuardedObjects();
         GuardedObjects earlier = (GuardedObjects) GUARDED.compareAndExchange(this, null, fresh);
         return earlier == null ? fresh : earlier;
     }
@@ -298,8 +305,8 @@ public final class ClientLease<T> implements AutoCloseable {
         try {
             if (running != null) {
                 running.close();
-            } else if (objects != null) {
-                objects.release();
+            } else if (objects != null && objects.hasOpen()) {
+                objects.release(tracked == null ? lease() : tracked);
             } else {
                 releaser.release(held, lease);
                 Reference.reachabilityFence(tracked);

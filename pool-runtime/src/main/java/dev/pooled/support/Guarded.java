@@ -1,5 +1,7 @@
 package dev.pooled.support;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * The base of a generated wrapper around an object that a client handed out. It has few visible methods, since they
  * share their names with those of the guarded interface.
@@ -7,6 +9,10 @@ package dev.pooled.support;
  * @param <G> the guarded interface
  */
 public abstract class Guarded<G> {
+    /** The next in the stack of {@link GuardedObjects}. */
+    @Nullable
+    Guarded<?> older;
+
     private final ClientLease<?> lease;
     private final G target;
     // Set without a lock. A thread that misses it closes the target once more, which close() allows.

@@ -1,107 +1,144 @@
 package dev.pooled.support;
 
 import dev.pooled.engine.SlotLease;
+import dev.pooled.internal.Handles;
 import dev.pooled.internal.Log;
-import java.lang.ref.WeakReference;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The guarded objects of one lease. It finds the wrapper that an object already has, and closes what is open at release.
- * A long lease keeps only what is open or still in use. No method of a guarded object is called under the lock.
+ * A long lease keeps only what is open or still in use.
+ *
+ * <p>The closeable ones form a stack, linked through the wrappers. Adding one is a compare-and-set, and closing one sets
+ * its flag. Any thread may then unlink it: a link only ever skips forgotten wrappers, so a lost write loses nothing.
  */
 @SuppressWarnings("ReferenceEquality")
 final class GuardedObjects {
     /** Few leases have more open at once, and looking through these is cheaper than an identity hash. */
     private static final int RECENT = 8;
 
-    private static final int FIRST_SWEEP = 64;
+    private static final VarHandle NEWEST = Handles.of(MethodHandles.lookup(), "newest", Guarded.class);
 
-    final SlotLease<?> lease;
+    private volatile @Nullable Guarded<?> newest;
 
-    /** The closeable ones, oldest first. Some may have been closed and forgotten since. */
-    private final ArrayList<Guarded<?>> open = new ArrayList<>(4);
-    /** Every one that is not among the {@link #RECENT} newest of {@link #open}. */
-    private @Nullable Map<Key, WeakReference<Guarded<?>>> index;
+    /** Knows every one that is not among the {@link #RECENT} newest of the stack. */
+    private volatile @Nullable GuardedIndex index;
 
-    private int sweepAt = FIRST_SWEEP;
-    private boolean ended;
-
-    /** The wrapper's class counts, because one object may be handed out as two unrelated interfaces. */
-    private record Key(Object target, Class<?> wrapperClass) {
-        static Key of(Guarded<?> wrapper) {
-            return new Key(wrapper.target(), wrapper.getClass());
-        }
-
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Key key && key.target == target && key.wrapperClass == wrapperClass;
-        }
-
-        @Override
-        public int hashCode() {
-            return System.identityHashCode(target);
-        }
-    }
-
-    GuardedObjects(SlotLease<?> lease) {
-        this.lease = lease;
-    }
+    /** Set by the one caller who closes what is open, and then releases. */
+    private volatile boolean closing;
 
     /** Returns the wrapper that the candidate's target has already, or else the candidate, which it then keeps. */
     Guarded<?> add(Guarded<?> candidate) {
-        boolean late;
-        boolean sweepIsDue = false;
-        synchronized (this) {
-            dropForgottenNewest();
-            Guarded<?> known = find(candidate);
+        if (!candidate.isGuardedTargetCloseable()) {
+            return addToIndex(candidate);
+        }
+        while (true) {
+            Guarded<?> seen = newest;
+            Guarded<?> top = firstOpen(seen);
+            Guarded<?> known = top == null ? null : findOrMakeRoom(top, candidate);
             if (known != null) {
                 return known;
             }
-            late = ended;
-            if (!late) {
-                keep(candidate);
-                sweepIsDue = size() >= sweepAt;
+            candidate.older = top;
+            if (NEWEST.compareAndSet(this, seen, candidate)) {
+                return candidate;
             }
         }
-        if (late) {
-            closeLate(candidate);
-        } else if (sweepIsDue) {
-            sweep(candidate);
-        }
-        return candidate;
     }
 
-    synchronized boolean hasOpen() {
-        dropForgottenNewest();
-        return !open.isEmpty();
-    }
-
-    /** Closes what is still open, and then releases the item. Only the first call does anything. */
-    void release() {
-        boolean anyOpen;
-        synchronized (this) {
-            if (ended) {
-                return;
+    /** Returns the candidate's twin. If it has none, sees that the index knows the one that will be recent no more. */
+    private @Nullable Guarded<?> findOrMakeRoom(Guarded<?> top, Guarded<?> candidate) {
+        Guarded<?> recent = top;
+        for (int depth = 1; ; depth++) {
+            if (recent.target() == candidate.target() && recent.getClass() == candidate.getClass()) {
+                return recent;
             }
-            dropForgottenNewest();
-            anyOpen = !open.isEmpty();
-            index = null;
-            ended = true;
+            if (depth == RECENT) {
+                Guarded<?> known = index().find(candidate);
+                if (known == null) {
+                    var unused = addToIndex(recent);
+                }
+                return known;
+            }
+            recent = nextOpen(recent);
+            if (recent == null) {
+                return null;
+            }
+        }
+    }
+
+    private Guarded<?> addToIndex(Guarded<?> wrapper) {
+        GuardedIndex all = index();
+        Guarded<?> known = all.add(wrapper);
+        if (all.isSweepDue()) {
+            // Some were closed behind their wrapper's back.
+            for (Guarded<?> open = firstOpen(newest); open != null; open = nextOpen(open)) {
+                if (open.reportsClosed()) {
+                    open.markForgotten();
+                }
+            }
+            all.sweep();
+        }
+        return known;
+    }
+
+    private GuardedIndex index() {
+        GuardedIndex known = index;
+        return known != null ? known : createIndex();
+    }
+
+    private synchronized GuardedIndex createIndex() {
+        GuardedIndex known = index;
+        if (known == null) {
+            known = new GuardedIndex();
+            index = known;
+        }
+        return known;
+    }
+
+    private static @Nullable Guarded<?> firstOpen(@Nullable Guarded<?> from) {
+        Guarded<?> wrapper = from;
+        while (wrapper != null && wrapper.isForgotten()) {
+            wrapper = wrapper.older;
+        }
+        return wrapper;
+    }
+
+    private static @Nullable Guarded<?> nextOpen(Guarded<?> wrapper) {
+        Guarded<?> next = firstOpen(wrapper.older);
+        wrapper.older = next;
+        return next;
+    }
+
+    /** Says whether a release must go through {@link #release}. */
+    boolean hasOpen() {
+        return firstOpen(newest) != null || closing;
+    }
+
+    /** Closes what is still open, and then releases the item. While one caller does so, others do nothing. */
+    void release(SlotLease<?> lease) {
+        boolean anyOpen = hasOpen() && lease.isHeld();
+        if (anyOpen && !beginClosing()) {
+            return;
         }
         try {
-            if (anyOpen && lease.isHeld()) {
-                closeLeftOpen();
+            if (anyOpen) {
+                closeLeftOpen(lease);
             }
         } finally {
             lease.release();
         }
     }
 
-    private void closeLeftOpen() {
+    private synchronized boolean beginClosing() {
+        boolean first = !closing;
+        closing = true;
+        return first;
+    }
+
+    private void closeLeftOpen(SlotLease<?> lease) {
         try {
             if (lease.item instanceof Interceptor<?> interceptor) {
                 interceptor.closeLeftOpen(this::closeAll);
@@ -114,17 +151,26 @@ final class GuardedObjects {
         }
     }
 
+    /** Closes one that a call returned although its lease had ended meanwhile. */
+    static void closeLate(Guarded<?> wrapper) {
+        try {
+            close(wrapper);
+        } catch (IllegalStateException failure) {
+            warn(failure);
+        }
+    }
+
+    boolean isClosing() {
+        return closing;
+    }
+
     /** Closes them newest first, and goes on after a failure. */
     private void closeAll() {
-        List<Guarded<?>> remaining;
-        synchronized (this) {
-            remaining = new ArrayList<>(open);
-            open.clear();
-        }
         IllegalStateException first = null;
-        for (int i = remaining.size() - 1; i >= 0; i--) {
+        Guarded<?> taken = (Guarded<?>) NEWEST.getAndSet(this, null);
+        for (Guarded<?> open = firstOpen(taken); open != null; open = nextOpen(open)) {
             try {
-                close(remaining.get(i));
+                close(open);
             } catch (IllegalStateException failure) {
                 first = first == null ? failure : first;
             }
@@ -136,7 +182,8 @@ final class GuardedObjects {
 
     private static void close(Guarded<?> wrapper) {
         try {
-            if (!wrapper.isForgotten() && wrapper.isGuardedTargetCloseable() && !wrapper.reportsClosed()) {
+            if (wrapper.isGuardedTargetCloseable() && !wrapper.isForgotten() && !wrapper.reportsClosed()) {
+                wrapper.markForgotten();
                 ((AutoCloseable) wrapper.target()).close();
             }
         } catch (Throwable failure) {
@@ -147,79 +194,7 @@ final class GuardedObjects {
         }
     }
 
-    private static void closeLate(Guarded<?> wrapper) {
-        try {
-            close(wrapper);
-        } catch (IllegalStateException failure) {
-            warn(failure);
-        }
-    }
-
     private static void warn(Throwable failure) {
         Log.write(System.Logger.Level.WARNING, "What a client left open could not be closed", failure);
-    }
-
-    /** Most objects are closed newest first, so this keeps the list short without a lock in their {@code close()}. */
-    private void dropForgottenNewest() {
-        for (int last = open.size() - 1; last >= 0 && open.get(last).isForgotten(); last--) {
-            open.remove(last);
-        }
-    }
-
-    private @Nullable Guarded<?> find(Guarded<?> candidate) {
-        for (int i = Math.max(0, open.size() - RECENT); i < open.size(); i++) {
-            Guarded<?> known = open.get(i);
-            if (known.target() == candidate.target()
-                    && known.getClass() == candidate.getClass()
-                    && !known.isForgotten()) {
-                return known;
-            }
-        }
-        WeakReference<Guarded<?>> indexed = index == null ? null : index.get(Key.of(candidate));
-        return indexed == null ? null : live(indexed);
-    }
-
-    private void keep(Guarded<?> wrapper) {
-        if (!wrapper.isGuardedTargetCloseable()) {
-            addToIndex(wrapper);
-            return;
-        }
-        open.add(wrapper);
-        if (open.size() > RECENT) {
-            addToIndex(open.get(open.size() - 1 - RECENT));
-        }
-    }
-
-    private void addToIndex(Guarded<?> wrapper) {
-        if (index == null) {
-            index = new HashMap<>();
-        }
-        index.put(Key.of(wrapper), new WeakReference<>(wrapper));
-    }
-
-    /** Drops those that were closed behind their wrapper's back, and those whose wrapper nobody has any more. */
-    private void sweep(Guarded<?> newest) {
-        List<Guarded<?>> closed;
-        synchronized (this) {
-            closed = new ArrayList<>(open);
-        }
-        closed.removeIf(wrapper -> wrapper == newest || wrapper.isForgotten() || !wrapper.reportsClosed());
-        synchronized (this) {
-            closed.forEach(Guarded::markForgotten);
-            open.removeIf(Guarded::isForgotten);
-            if (index != null) {
-                index.values().removeIf(indexed -> live(indexed) == null);
-            }
-            sweepAt = Math.max(FIRST_SWEEP, 2 * size());
-        }
-    }
-
-    private int size() {
-        return open.size() + (index == null ? 0 : index.size());
-    }
-
-    private static @Nullable Guarded<?> live(WeakReference<Guarded<?>> indexed) {
-        Guarded<?> wrapper = indexed.get();
-        return wrapper == null || wrapper.isForgotten() ? null : wrapper;
     }
 }

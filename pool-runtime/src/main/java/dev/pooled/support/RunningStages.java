@@ -19,8 +19,8 @@ final class RunningStages {
 
     private volatile @Nullable CompletableFuture<Boolean> released;
 
-    RunningStages(GuardedObjects guarded) {
-        this.lease = guarded.lease;
+    RunningStages(SlotLease<?> lease, GuardedObjects guarded) {
+        this.lease = lease;
         this.guarded = guarded;
     }
 
@@ -55,7 +55,7 @@ final class RunningStages {
             return;
         }
         if (COMPLETING.get() == null) {
-            guarded.release();
+            guarded.release(lease);
             tellOfRelease();
         } else {
             releaseWithoutBlocking(() -> {});
@@ -89,9 +89,9 @@ final class RunningStages {
             then.run();
         };
         if (guarded.hasOpen() || lease.releaseMayBlock()) {
-            lease.releaser.onWorker(guarded::release, afterwards);
+            lease.releaser.onWorker(() -> guarded.release(lease), afterwards);
         } else {
-            guarded.release();
+            guarded.release(lease);
             afterwards.run();
         }
     }
