@@ -20,6 +20,7 @@ final class Connector {
 
     private final DataSourceSettings settings;
     private final Timeouts timeouts;
+    private volatile int givenLoginTimeout;
 
     Connector(DataSourceSettings settings, Timeouts timeouts) {
         this.settings = settings;
@@ -57,8 +58,11 @@ final class Connector {
     @SuppressWarnings("EmptyCatch") // Without it, the driver's own timeouts apply.
     private void limitLogin(DataSource source) {
         try {
-            if (source.getLoginTimeout() == 0) {
-                source.setLoginTimeout(timeouts.creationSeconds());
+            int present = source.getLoginTimeout();
+            if (present == 0 || present == givenLoginTimeout) {
+                int seconds = timeouts.creationSeconds();
+                givenLoginTimeout = seconds;
+                source.setLoginTimeout(seconds);
             }
         } catch (SQLException | UnsupportedOperationException unsupported) {
         }

@@ -1,6 +1,7 @@
 package dev.pooled.jdbc;
 
 import dev.pooled.Lease;
+import dev.pooled.LeaseInterruptedException;
 import dev.pooled.Pool;
 import dev.pooled.PoolBuilder;
 import dev.pooled.PoolClosedException;
@@ -35,6 +36,7 @@ public class PooledDataSource extends DataSourceSettings implements DataSource, 
     private final ReentrantLock starting = new ReentrantLock();
 
     private volatile @Nullable Pool<PhysicalConnection> pool;
+    private volatile @Nullable PoolException startFailure;
     private volatile boolean closed;
     private volatile int loginTimeoutSeconds;
     private volatile @Nullable PrintWriter logWriter;
@@ -103,14 +105,23 @@ public class PooledDataSource extends DataSourceSettings implements DataSource, 
     }
 
     private Pool<PhysicalConnection> start() {
+        PoolException earlier = startFailure;
         starting.lock();
         try {
             Pool<PhysicalConnection> running = pool;
             if (running == null) {
+                PoolException latest = startFailure;
+                // Otherwise each caller in turn would wait for a start of its own.
+                if (latest != null && !latest.equals(earlier)) {
+                    throw latest;
+                }
                 running = build();
                 pool = running;
             }
             return running;
+        } catch (PoolException failure) {
+            startFailure = failure instanceof LeaseInterruptedException ? null : failure;
+            throw failure;
         } finally {
             starting.unlock();
         }

@@ -4,30 +4,35 @@ import dev.pooled.PoolOptions;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
-/** The pool's timeouts in JDBC's units, where zero means none. They are the defaults until the pool has started. */
+/** The pool's timeouts in JDBC's units, where zero means none. */
 final class Timeouts {
-    private volatile PoolOptions options = PoolOptions.defaults();
+    /** A pool's options are known only once it has started. Until then its own timeouts bound the wait, and this the driver. */
+    private static final Duration WHILE_STARTING = Duration.ofMinutes(2);
+
+    private volatile Duration upkeep = WHILE_STARTING;
+    private volatile Duration creation = WHILE_STARTING;
 
     void follow(PoolOptions options) {
-        this.options = options;
+        upkeep = options.preparationTimeout();
+        creation = options.creationTimeout();
     }
 
-    /** For a check or a reset. */
+    /** For a check, a reset or a close. */
     int upkeepMillis() {
-        return in(TimeUnit.MILLISECONDS, options.preparationTimeout());
+        return in(TimeUnit.MILLISECONDS, upkeep);
     }
 
     int upkeepSeconds() {
-        return in(TimeUnit.SECONDS, options.preparationTimeout());
+        return in(TimeUnit.SECONDS, upkeep);
     }
 
-    /** For opening, setting up or closing a connection. */
+    /** For opening and setting up a connection. */
     int creationMillis() {
-        return in(TimeUnit.MILLISECONDS, options.creationTimeout());
+        return in(TimeUnit.MILLISECONDS, creation);
     }
 
     int creationSeconds() {
-        return in(TimeUnit.SECONDS, options.creationTimeout());
+        return in(TimeUnit.SECONDS, creation);
     }
 
     /** Rounds up. Drivers turn seconds into an int of milliseconds, so anything too long for that counts as none. */

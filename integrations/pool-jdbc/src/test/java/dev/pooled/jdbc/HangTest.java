@@ -14,6 +14,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -50,6 +52,26 @@ class HangTest {
         hangOnce("getConnection");
 
         assertThat(Sql.value(pool, "SELECT 1")).isEqualTo("1");
+    }
+
+    @Test
+    void callersWhoWaitedForAStartShareItsFailure() throws Exception {
+        pool.setMin(1);
+        driver.once("getConnection", original -> {
+            Background.hangUntil(end);
+            throw new SQLException("refused", "28000");
+        });
+        Future<Connection> first = Background.start(pool::getConnection);
+        await().until(() -> driver.calls.contains("getConnection"));
+        FutureTask<Connection> second = new FutureTask<>(pool::getConnection);
+        Thread waiting = new Thread(second);
+        waiting.start();
+        await().until(() -> LockSupport.getBlocker(waiting) != null);
+
+        end.countDown();
+
+        assertThatThrownBy(first::get).hasRootCauseMessage("refused");
+        assertThatThrownBy(second::get).hasRootCauseMessage("refused");
     }
 
     @Test

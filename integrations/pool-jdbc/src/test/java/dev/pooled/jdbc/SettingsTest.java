@@ -167,6 +167,22 @@ class SettingsTest {
     }
 
     @Test
+    void aDriversDataSourceGetsALoginTimeoutUnlessItHasOne() throws SQLException {
+        JdbcDataSource without = h2();
+        JdbcDataSource with = h2();
+        with.setLoginTimeout(3);
+        for (JdbcDataSource source : new JdbcDataSource[] {without, with}) {
+            try (var pool = new PooledDataSource(
+                    source, options -> options.min(1).creationTimeout(Duration.ofMillis(44_500)))) {
+                pool.clear();
+            }
+        }
+
+        assertThat(without.getLoginTimeout()).isEqualTo(45);
+        assertThat(with.getLoginTimeout()).isEqualTo(3);
+    }
+
+    @Test
     void aStartThatFailsIsTriedAgainByTheNextCaller() throws Exception {
         ScriptedDriver driver = new ScriptedDriver();
         try (PooledDataSource pool = driver.newPool()) {

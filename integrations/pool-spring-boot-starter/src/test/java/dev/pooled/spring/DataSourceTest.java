@@ -125,7 +125,8 @@ class DataSourceTest extends ApplicationTestBase {
     @ValueSource(strings = {"maximum-pool-size=5", "lease-timeout=soon", "min=11"})
     void aBadSettingStopsStartUpAndIsNamed(String setting) {
         assertThatThrownBy(() -> startWithDatabase("--spring.datasource.pooled." + setting))
-                .hasStackTraceContaining(setting.equals("min=11") ? "min (11)" : setting.split("=")[0]);
+                .hasStackTraceContaining(
+                        setting.equals("min=11") ? "min (11)" : setting.substring(0, setting.indexOf('=')));
     }
 
     @Test

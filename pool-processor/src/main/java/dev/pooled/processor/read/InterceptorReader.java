@@ -92,7 +92,7 @@ final class InterceptorReader {
         }
         TypeMirror result = own.resolved().getReturnType();
         TypeMirror expected = member.chosen().resolved().getReturnType();
-        boolean fits = result.getKind() == TypeKind.VOID || expected.getKind() == TypeKind.VOID
+        boolean fits = (result.getKind() == TypeKind.VOID || expected.getKind() == TypeKind.VOID)
                 ? result.getKind() == expected.getKind()
                 : types.isSubtype(types.erasure(result), types.erasure(expected));
         if (!fits) {
