@@ -1,5 +1,7 @@
 package dev.pooled.support;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * The base of a generated wrapper around an object that a client handed out. It has few visible methods, since they
  * share their names with those of the guarded interface.
@@ -7,9 +9,13 @@ package dev.pooled.support;
  * @param <G> the guarded interface
  */
 public abstract class Guarded<G> {
+    /** The next in the stack of {@link GuardedObjects}. */
+    @Nullable
+    Guarded<?> older;
+
     private final ClientLease<?> lease;
     private final G target;
-    // Written and read under the lock of GuardedObjects.
+    // Set without a lock. A thread that misses it closes the target once more, which close() allows.
     private boolean forgotten;
 
     /** Wraps the target. It belongs to the lease once {@link ClientLease#guard} has handed the wrapper out. */
@@ -21,6 +27,11 @@ public abstract class Guarded<G> {
     /** Says whether the target knows itself to be closed, as a result set does once its statement is. */
     protected boolean isGuardedTargetClosed(G target) throws Exception {
         return false;
+    }
+
+    /** Says whether there is anything to close. A wrapper that knows so from its interface spares the type check. */
+    protected boolean isGuardedTargetCloseable() {
+        return target instanceof AutoCloseable;
     }
 
     final G target() {

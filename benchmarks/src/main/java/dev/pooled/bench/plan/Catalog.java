@@ -5,6 +5,7 @@ import static dev.pooled.bench.plan.Goal.extraNanos;
 import static dev.pooled.bench.plan.Goal.shorterWait;
 import static dev.pooled.bench.plan.Goal.speed;
 import static dev.pooled.bench.plan.Goal.time;
+import static dev.pooled.bench.plan.Peer.AGROAL;
 import static dev.pooled.bench.plan.Peer.COMMONS;
 import static dev.pooled.bench.plan.Peer.FLOOR;
 import static dev.pooled.bench.plan.Peer.HIKARI;
@@ -40,7 +41,6 @@ public final class Catalog {
     private static final Job TWO_CAS = Job.of("Floor.cycle");
     private static final Job HAND_OFF = Job.of("HandOff.leaseAndPass").stretch(2);
     private static final Job ASYNC_FREE = Job.of("Async.itemFree").stretch(2);
-    private static final Job JDBC = Job.of("Jdbc.getAndClose").stretch(2);
 
     private Catalog() {}
 
@@ -52,7 +52,7 @@ public final class Catalog {
 
     public static List<Row> rows(Section section) {
         return switch (section) {
-            case WORKLOADS -> concat(Stream.of(blocking(), crowds(), async(), reactive(), hooks(), Traffic.rows()));
+case WORKLOADS -> concat(Stream.of(blocking(), crowds(), async(), reactive(), hooks(), jdbc(), Traffic.rows()));
             case API ->
                 concat(Stream.of(
                         ways("", job -> job, time(1.3, LEASE), NO_ALLOCATION),
@@ -170,13 +170,44 @@ public final class Catalog {
                         .against(checked, COMMONS, Peer.COMMONS_LEAN)
                         .goals(speed(10)),
                 Row.of("check-worker", "A trivial ready check, on a worker", checked.stretch(2))
-                        .against(checked, COMMONS, Peer.COMMONS_LEAN),
-                Row.of("jdbc", "JDBC get and close", JDBC).against(HIKARI).goals(speed(2)),
-                Row.of("jdbc-metrics", "JDBC get and close, with Micrometer", JDBC.with("metrics", true))
-                        .against(HIKARI)
-                        .goals(speed(2)),
+.against(checked, COMMONS, Peer.COMMONS_LEAN),
                 slowItems("start-up", "Start-up", "Lifecycle.startUp"),
                 slowItems("clear", "clear()", "Lifecycle.clear"));
+    }
+
+    private static List<Row> jdbc() {
+        Job cycle = Job.of("Jdbc.getAndClose").stretch(2);
+        Job query = Job.of("Jdbc.query").with("postgres", true).stretch(6).needing(Need.POSTGRES);
+        return List.of(
+                Row.of("jdbc", "JDBC get and close", cycle)
+                        .against(HIKARI, AGROAL)
+                        .goals(speed(2, HIKARI)),
+                Row.of("jdbc-metrics", "JDBC get and close, with Micrometer", cycle.with("metrics", true))
+                        .against(HIKARI)
+                        .goals(speed(2)),
+                Row.of(
+                                "jdbc-same-timers",
+                                "JDBC get and close, timers without buckets",
+                                cycle.with("metrics", true).with("buckets", false))
+                        .against(HIKARI)
+                        .goals(speed(2)),
+                Row.of(
+                                "jdbc-statement",
+                                "JDBC prepare, execute and close",
+                                Job.of("Jdbc.statement").stretch(2))
+                        .against(HIKARI, AGROAL)
+                        .goals(speed(1.2, HIKARI)),
+                Row.of(
+                                "jdbc-request",
+                                "JDBC get, one statement and close",
+                                Job.of("Jdbc.getAndStatement").stretch(2))
+                        .against(HIKARI, AGROAL),
+                Row.of("jdbc-postgres", "PostgreSQL query, 4 threads", query.threads(4))
+                        .against(HIKARI, AGROAL)
+                        .goals(speed(1, HIKARI)),
+                Row.of("jdbc-postgres-crowd", "PostgreSQL query, 32 threads on 10 connections", query.threads(32))
+                        .against(HIKARI, AGROAL)
+                        .goals(speed(1, HIKARI)));
     }
 
     private static Row slowItems(String id, String title, String benchmark) {
