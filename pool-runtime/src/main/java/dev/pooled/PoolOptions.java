@@ -32,7 +32,7 @@ public final class PoolOptions {
     private static PoolOptions parseDefaults() {
         Map<Option, Object> values = new EnumMap<>(Option.class);
         for (Option option : Option.values()) {
-            values.put(option, option.parse(option.defaultText()));
+            values.put(option, option.defaultValue());
         }
         return new PoolOptions("", values);
     }

@@ -204,7 +204,12 @@ final class Lender<T> {
         if (gate.isOpen()) {
             return idle.take(Slot.TO_LEASE);
         }
-        while (!rules.alwaysQueues && mayOvertake()) {
+        while (!rules.alwaysQueues) {
+            boolean contended = gate.isContended();
+            ThreadWaiter<T> first = contended ? gate.overtakable() : null;
+            if (contended && (first == null || !first.mayBePassed(tools.time))) {
+                return null;
+            }
             Place<T> place = idle.take(rules.checksOnLease ? Slot.TO_CHECK : Slot.TO_LEASE);
             if (place == null) {
                 return null;
@@ -212,6 +217,9 @@ final class Lender<T> {
             long turn = place.word;
             try {
                 place.holder = Holders.idOf(Thread.currentThread());
+                if (first != null) {
+                    first.notePassed();
+                }
                 long now = rules.readsClock ? tools.time.now() : 0;
                 turn = rules.checksOnLease ? tools.check.pass(group, place, turn, now) : turn;
                 if (Slot.isLeased(turn)) {
@@ -227,14 +235,6 @@ final class Lender<T> {
             }
         }
         return null;
-    }
-
-    private boolean mayOvertake() {
-        if (!gate.isContended()) {
-            return true;
-        }
-        ThreadWaiter<T> first = gate.overtakable();
-        return first != null && first.mayBePassed(tools.time);
     }
 
     private void announce(Place<T> place, long lease, long takenAt) {

@@ -1,6 +1,7 @@
 package dev.pooled.engine;
 
 import dev.pooled.engine.core.Group;
+import dev.pooled.engine.exec.DaemonThreads;
 import dev.pooled.engine.exec.Environment;
 import dev.pooled.engine.exec.Scheduler;
 import dev.pooled.engine.exec.StaticInitialiser;
@@ -31,7 +32,7 @@ final class Parking {
             return;
         }
         boolean hasTimer = scheduler.isRunning();
-        if (hasTimer && isVirtual(Thread.currentThread())) {
+        if (hasTimer && DaemonThreads.isVirtual(Thread.currentThread())) {
             // Its timed park would only depend on another timer thread, the JDK's, and cost more.
             LockSupport.park(group);
             return;
@@ -47,10 +48,5 @@ final class Parking {
         if (!hasTimer && total != null) {
             total.look();
         }
-    }
-
-    /** Java 17 has no method for this. */
-    private static boolean isVirtual(Thread thread) {
-        return thread.getClass().getName().equals("java.lang.VirtualThread");
     }
 }

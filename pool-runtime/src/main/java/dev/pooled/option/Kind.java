@@ -1,6 +1,7 @@
 package dev.pooled.option;
 
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 
 /** The values that an option allows. Messages continue a sentence that starts with the option's name. */
 enum Kind {
@@ -12,6 +13,9 @@ enum Kind {
     WINDOW(Duration.class, true, false),
     TIMEOUT(Duration.class, true, true),
     POSITIVE_TIMEOUT(Duration.class, false, true);
+
+    /** Here, because the options parse their defaults before their own constants are set. */
+    static final Duration NO_LIMIT = ChronoUnit.FOREVER.getDuration();
 
     final Class<?> type;
     private final boolean allowsZero;
@@ -34,7 +38,7 @@ enum Kind {
             throw new IllegalArgumentException(
                     type == Integer.class ? "must be a whole number" : "must be a duration (0s turns it off)");
         }
-        return type == Integer.class ? Option.UNLIMITED : Option.NO_LIMIT;
+        return type == Integer.class ? Option.UNLIMITED : NO_LIMIT;
     }
 
     Object check(Object value) {

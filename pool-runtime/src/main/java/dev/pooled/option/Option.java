@@ -1,7 +1,6 @@
 package dev.pooled.option;
 
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 
 /**
  * The one table of options. It drives the annotation's checks, the builder, text parsing and the Spring properties. A
@@ -64,7 +63,7 @@ public enum Option {
     CLOSE_TIMEOUT("closeTimeout", Kind.TIMEOUT, "5s", "How long close waits for holders and for destroy.");
 
     /** The duration that {@code none} stands for. */
-    public static final Duration NO_LIMIT = ChronoUnit.FOREVER.getDuration();
+    public static final Duration NO_LIMIT = Kind.NO_LIMIT;
 
     /** The count that {@code none} stands for. */
     public static final int UNLIMITED = Integer.MAX_VALUE;
@@ -74,11 +73,15 @@ public enum Option {
     private final String defaultText;
     private final String description;
 
+    @SuppressWarnings("ImmutableEnumChecker") // A number, a flag or a duration.
+    private final Object defaultValue;
+
     Option(String key, Kind kind, String defaultText, String description) {
         this.key = key;
         this.kind = kind;
         this.defaultText = defaultText;
         this.description = description;
+        this.defaultValue = kind.parse(defaultText);
     }
 
     /** Returns the option's name in the annotation and the builder, such as {@code leaseTimeout}. */
@@ -94,6 +97,11 @@ public enum Option {
     /** Returns its default, as text that {@link #parse} reads. */
     public String defaultText() {
         return defaultText;
+    }
+
+    /** Returns its default. */
+    public Object defaultValue() {
+        return defaultValue;
     }
 
     /** Returns a sentence or two on what it means. */

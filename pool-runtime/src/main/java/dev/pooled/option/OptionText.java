@@ -12,6 +12,8 @@ import java.util.regex.Pattern;
 public final class OptionText {
     private static final Pattern AMOUNT_AND_UNIT = Pattern.compile("([+-]?\\d+(?:\\.\\d+)?) *([a-zµμ]+)");
 
+    private static final Pattern LINE_BREAKS = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]+");
+
     private OptionText() {}
 
     /** Writes a value the way people type it, such as {@code 30s} or {@code none}. */
@@ -30,7 +32,7 @@ public final class OptionText {
 
     /** Quotes a user's text for a message, so that it cannot start a line of its own in a log. */
     public static String quote(String text) {
-        return '"' + text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]+", " ") + '"';
+        return '"' + LINE_BREAKS.matcher(text).replaceAll(" ") + '"';
     }
 
     static boolean isNone(String text) {

@@ -45,7 +45,7 @@ public record Setting(Object value, String key) {
     }
 
     private static Setting defaultOf(Option option) {
-        return new Setting(option.parse(option.defaultText()), "");
+        return new Setting(option.defaultValue(), "");
     }
 
     @Override

@@ -52,7 +52,8 @@ public final class Catalog {
 
     public static List<Row> rows(Section section) {
         return switch (section) {
-case WORKLOADS -> concat(Stream.of(blocking(), crowds(), async(), reactive(), hooks(), jdbc(), Traffic.rows()));
+            case WORKLOADS ->
+                concat(Stream.of(blocking(), crowds(), async(), reactive(), hooks(), jdbc(), Traffic.rows()));
             case API ->
                 concat(Stream.of(
                         ways("", job -> job, time(1.3, LEASE), NO_ALLOCATION),
@@ -170,7 +171,7 @@ case WORKLOADS -> concat(Stream.of(blocking(), crowds(), async(), reactive(), ho
                         .against(checked, COMMONS, Peer.COMMONS_LEAN)
                         .goals(speed(10)),
                 Row.of("check-worker", "A trivial ready check, on a worker", checked.stretch(2))
-.against(checked, COMMONS, Peer.COMMONS_LEAN),
+                        .against(checked, COMMONS, Peer.COMMONS_LEAN),
                 slowItems("start-up", "Start-up", "Lifecycle.startUp"),
                 slowItems("clear", "clear()", "Lifecycle.clear"));
     }

@@ -3,6 +3,7 @@ package dev.pooled.bench.workload;
 import dev.pooled.Lease;
 import dev.pooled.bench.item.Widget;
 import dev.pooled.bench.item.WidgetFactory;
+import dev.pooled.bench.item.WidgetPool;
 import dev.pooled.metrics.Metric;
 import dev.pooled.micrometer.MicrometerPoolMetrics;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -19,9 +20,6 @@ import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.Level;
-import java.util.concurrent.ThreadPoolExecutor;
-import dev.pooled.bench.item.WidgetPool;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 

@@ -19,13 +19,20 @@ final class Dispatcher<T> {
     private final Gate<ThreadWaiter<T>> gate;
     private final IdleSlots<Place<T>> idle;
     private final Events events;
+    private final Timers timers;
     private final Outbox outbox;
     private final WaitQueue<T> waiters;
     private final Supply<T> supply;
     private final Capacity<T> capacity;
     private final ExecutorWatch executorWatch;
 
-    Dispatcher(Setup<T> setup, Outbox outbox, WaitQueue<T> waiters, Capacity<T> capacity, Supply<T> supply) {
+    Dispatcher(
+            Setup<T> setup,
+            Timers timers,
+            Outbox outbox,
+            WaitQueue<T> waiters,
+            Capacity<T> capacity,
+            Supply<T> supply) {
         this.capacity = capacity;
         this.rules = setup.rules();
         this.time = setup.environment().time();
@@ -33,6 +40,7 @@ final class Dispatcher<T> {
         this.gate = setup.gate();
         this.idle = setup.idle();
         this.events = setup.events();
+        this.timers = timers;
         this.outbox = outbox;
         this.waiters = waiters;
         this.supply = supply;
@@ -83,8 +91,13 @@ final class Dispatcher<T> {
         boolean barred = supply.isClosed() || supply.isAboveMax() || capacity.isCalled();
         boolean strict = barred || rules.fair || rules.alwaysQueues || waiters.hasFutures();
         ThreadWaiter<T> passable = !strict && waiters.first() instanceof ThreadWaiter<T> first ? first : null;
-        if (passable != null) {
-            passable.beginTurn(time, waiters.size(), supply.items());
+        if (passable != null && !passable.hasHadTurn()) {
+            ThreadWaiter<T> before = gate.overtakable();
+            // Whoever finds the line empty is first from the moment that they came.
+            long now = before == null && waiters.size() == 1 ? passable.since : time.now();
+            if (passable.beginTurn(now, waiters.size(), supply.items(), before)) {
+                timers.lookAgainAtOnce(now);
+            }
         }
         gate.setContended(barred || waiters.size() > 0, passable);
     }
@@ -196,6 +209,9 @@ final class Dispatcher<T> {
             for (int left = WaitQueue.BATCH; left > 0 && waiter != null; left--, waiter = waiters.overdue(now)) {
                 refuse(waiter, timeout.apply(waiter.since));
             }
+        }
+        if (waiters.first() instanceof ThreadWaiter<T> first && first.sleepsThroughTurn(now)) {
+            timers.lookAgainAtOnce(now);
         }
         return Math.min(waiters.nextDeadline(), executorWatch.expire(now));
     }

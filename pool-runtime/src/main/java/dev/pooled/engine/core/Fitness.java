@@ -48,17 +48,20 @@ public final class Fitness {
         if (rules.maxUses != PoolOptions.UNLIMITED && Slot.stamp(place.word) - place.unusedStamp >= rules.maxUses) {
             return DestroyReason.MAX_USES;
         }
-        if (now == Time.NEVER) { return null; } place.since = now;
+        if (now == Time.NEVER) {
+            return null;
+        }
+        place.since = now;
         return place.since >= place.expiresAt ? DestroyReason.MAX_LIFETIME : null;
     }
 
     /**
- * The time to pass to {@link #whyWornOut}, or {@code NEVER} for none. A lifetime alone is not worth a reading of the
- * clock: an item that is too old is not lent, and the next sweep finds it.
- */
-public long releaseTime(long known) {
-return known == Time.NEVER && rules.idleTimeout != Time.NEVER ? time.now() : known;
-}
+     * The time to pass to {@link #whyWornOut}, or {@code NEVER} for none. A lifetime alone is not worth a reading of the
+     * clock: an item that is too old is not lent, and the next sweep finds it.
+     */
+    public long releaseTime(long known) {
+        return known == Time.NEVER && rules.idleTimeout != Time.NEVER ? time.now() : known;
+    }
 
     /** Puts an item that is being released last among those that other keys may evict. */
     public void noteRelease(Place<?> place) {

@@ -64,7 +64,7 @@ final class Partition<T> {
         times = new CallTimes<>(setup, stock, timers, outbox, calls);
         supply = new Supply<>(fitness, jobs, stock, capacity, places, calls);
         growth = new Growth<>(setup, stock, timers, waiters, calls, times, capacity, supply);
-        dispatcher = new Dispatcher<>(setup, outbox, waiters, capacity, supply);
+        dispatcher = new Dispatcher<>(setup, timers, outbox, waiters, capacity, supply);
         upkeep = new Upkeep<>(setup, stock, timers, outbox, places, supply, growth);
         leases = new LeaseWatch<>(setup, outbox, places, dispatcher);
         watchdog = new Watchdog<>(setup, jobs, timers, outbox, places, times);

@@ -25,8 +25,6 @@ public final class Rules {
     public final boolean checks;
     final boolean checksInline;
 
-    
-
     /** Whether a limit on age or idleness, or a trust window, needs the time of each lease. */
     public final boolean readsClock;
 

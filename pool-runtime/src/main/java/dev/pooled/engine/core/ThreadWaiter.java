@@ -1,6 +1,7 @@
 package dev.pooled.engine.core;
 
 import dev.pooled.engine.event.Holders;
+import dev.pooled.engine.exec.DaemonThreads;
 import dev.pooled.engine.exec.Time;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -22,12 +23,21 @@ public final class ThreadWaiter<T> extends Waiter<T> {
     /** Nobody is passed who has waited this long, or half of their timeout. */
     private static final long PATIENCE = 100 * Time.MILLISECOND;
 
+    /** A turn shorter than this is over before a thread has woken and gone back to sleep. */
+    private static final long WORTH_A_NUDGE = 50 * Time.MICROSECOND;
+
     private static final long NOT_FIRST_YET = -1;
 
     private final Thread thread = Thread.currentThread();
 
     /** Written before the gate publishes this waiter. */
     private long turnEnds = NOT_FIRST_YET;
+
+    /** Whether a release leaves it asleep during the turn. Written with {@link #turnEnds}. */
+    private boolean leftAsleep;
+
+    /** A guess that any thread may write. */
+    private boolean wasPassed;
 
     /** While set, this thread is sure to look for an idle item again. */
     private volatile boolean nudged;
@@ -36,25 +46,49 @@ public final class ThreadWaiter<T> extends Waiter<T> {
         super(since, deadline, trace, waitsForHolders);
     }
 
-    /** Called while this thread is first in a line of this length. Only the first call counts. */
-    void beginTurn(Time time, int waiting, int items) {
-        if (turnEnds == NOT_FIRST_YET) {
-            long turn = Math.min(TURN / Math.max(1, items), PACE / waiting);
-            turnEnds = Math.min(
-                    Math.max(since + TURN, time.now() + turn), since + Math.min(PATIENCE, (deadline - since) / 2));
-        }
+    boolean hasHadTurn() {
+        return turnEnds != NOT_FIRST_YET;
+    }
+
+    /**
+     * Called once this thread is first in line. Where the running threads came back for their items in the turn before, they
+     * will in this one, and a short turn is not worth a nudge.
+     *
+     * @return whether it is left asleep, so that the pool must soon look for an item that nobody came back for
+     */
+    boolean beginTurn(long now, int waiting, int items, @Nullable ThreadWaiter<T> before) {
+        long turn = Math.min(TURN / Math.max(1, items), PACE / waiting);
+        leftAsleep = turn < WORTH_A_NUDGE && before != null && before.wasPassed;
+        turnEnds = Math.min(Math.max(since + TURN, now + turn), since + Math.min(PATIENCE, (deadline - since) / 2));
+        return leftAsleep;
+    }
+
+    /** Whether a release could still leave an item idle, and wake nobody. */
+    boolean sleepsThroughTurn(long now) {
+        return leftAsleep && now < turnEnds;
     }
 
     public boolean mayBePassed(Time time) {
         return time.now() < turnEnds;
     }
 
-    /** Makes sure that this thread will look for an idle item, unless it has waited long enough to be handed one. */
+    /** Called by a newcomer who has taken an item during the turn. */
+    public void notePassed() {
+        if (!wasPassed) {
+            wasPassed = true;
+        }
+    }
+
+    /** Makes sure that somebody will look for an idle item, unless this thread has waited long enough to be handed one. */
     public boolean tryNudge(Time time) {
+        // A virtual thread that has been woken may wait long for a carrier, and must not keep items idle meanwhile.
+        if (nudged && !DaemonThreads.isVirtual(thread)) {
+            return true;
+        }
         if (!mayBePassed(time)) {
             return false;
         }
-        if (nudged) {
+        if (nudged || leftAsleep) {
             return true;
         }
         nudged = true;

@@ -8,7 +8,7 @@ final class Timers {
     /** Deadlines are not withdrawn when met, so the pool looks this often whether it still has any. */
     private static final long LONGEST_WATCH = Time.SECOND;
 
-    private static final long SHORTEST_WATCH = 5 * Time.MILLISECOND;
+    private static final long SHORTEST_WATCH = 2 * Time.MILLISECOND;
 
     /** Somebody is owed an answer by then, even if they have let go of the pool. */
     private final Scheduler.Alarm deadlines;

@@ -7,6 +7,11 @@ import org.jspecify.annotations.Nullable;
 public final class DaemonThreads implements ThreadStarter {
     private final ThreadGroup group = rootGroup();
 
+    /** Java 17 has no method for this. */
+    public static boolean isVirtual(Thread thread) {
+        return thread.getClass().getName().equals("java.lang.VirtualThread");
+    }
+
     public static ThreadGroup rootGroup() {
         ThreadGroup root = Objects.requireNonNull(Thread.currentThread().getThreadGroup());
         while (root.getParent() != null) {
