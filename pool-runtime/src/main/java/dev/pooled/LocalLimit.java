@@ -3,20 +3,42 @@ package dev.pooled;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.pooled.internal.FairShares;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
 
 /** A limit for the pools of one JVM. It knows only those that hold or want a place, and starts no thread. */
 final class LocalLimit implements SharedLimit {
-    /** How long one look at a pool's use serves, since each costs time in proportion to its items. */
-    private static final long SAMPLE_LASTS = TimeUnit.MILLISECONDS.toNanos(1);
+    /** How long a division serves pools that only ask again. Each takes time in proportion to the pools and their items. */
+    private static final long DIVISION_LASTS = TimeUnit.MILLISECONDS.toNanos(1);
+
+    private static final long DIVISION_LASTS_PER_POOL = TimeUnit.MICROSECONDS.toNanos(20);
+
+    /** With more pools than this, even one whose state has changed waits for the next division. */
+    private static final int MANY = 32;
+
+    /** A pool that has not given a place up after this long has long leases, so the others must make do without it. */
+    private static final long PATIENCE = TimeUnit.MILLISECONDS.toNanos(100);
 
     private final int size;
     private final LongSupplier nanoTime;
 
     @GuardedBy("this")
-    private final List<Seat> seats = new ArrayList<>();
+    private final Set<Seat> seats = new LinkedHashSet<>();
+
+    @GuardedBy("this")
+    private long dividedAt;
+
+    /** The places that the pools hold. */
+    @GuardedBy("this")
+    private long held;
+
+    /** Whether the shares have been worked out from the pools' present state. */
+    @GuardedBy("this")
+    private boolean current;
 
     LocalLimit(int size, LongSupplier nanoTime) {
         if (size <= 0) {
@@ -24,6 +46,7 @@ final class LocalLimit implements SharedLimit {
         }
         this.size = size;
         this.nanoTime = nanoTime;
+        this.dividedAt = nanoTime.getAsLong();
     }
 
     /** One pool's state, guarded by the limit's monitor. */
@@ -35,74 +58,113 @@ final class LocalLimit implements SharedLimit {
 
         int wanted;
         int wished;
-        int toldShare;
+        int spare;
+        int share;
+
+        /** Whether it has asked for something since the latest division. */
+        boolean unanswered;
 
         /** When it got its first place, or began to wait without any. */
         long since;
 
-        boolean sampled;
-        long sampledAt;
-        int inUse;
+        /** When it last held no more than its share, or gave a place up. */
+        long compliedAt;
 
         Seat(Member member) {
             this.member = member;
+        }
+
+        FairShares.Claim claim(long now) {
+            return new FairShares.Claim(held, held - spare, wanted, wished, now - since);
         }
     }
 
     @Override
     public Account open(Member member) {
         Seat seat = new Seat(member);
-        return (held, wanted, wished) -> update(seat, held, wanted, wished);
+        return (holds, wanted, wished) -> update(seat, holds, wanted, wished);
     }
 
-    @SuppressWarnings("ReferenceEquality")
-    private synchronized Terms update(Seat asking, int held, int wanted, int wished) {
+    private synchronized Terms update(Seat asking, int holds, int wanted, int wished) {
         long now = nanoTime.getAsLong();
-        if (!seats.contains(asking)) {
-            seats.add(asking);
+        seats.add(asking);
+        if (holds != asking.held || wanted != asking.wanted || wished != asking.wished) {
+            current = false;
+            asking.since = holds == 0 && (asking.held > 0 || asking.wanted == 0) ? now : asking.since;
+            asking.compliedAt = holds < asking.held ? now : asking.compliedAt;
+            asking.unanswered = wanted + wished > 0;
+            held += holds - asking.held;
+            asking.held = holds;
+            asking.wanted = wanted;
+            asking.wished = wished;
         }
-        if (held == 0 && (asking.held > 0 || asking.wanted == 0)) {
-            asking.since = now;
+        boolean idle = holds == 0 && wanted == 0 && wished == 0;
+        // A pool that leaves will not ask again, so the others must hear of its places now.
+        if (now - dividedAt >= DIVISION_LASTS + seats.size() * DIVISION_LASTS_PER_POOL
+                || (!current && (seats.size() <= MANY || (idle && asking.share > 0)))) {
+            divide(asking, now);
         }
-        asking.held = held;
-        asking.wanted = wanted;
-        asking.wished = wished;
-        asking.sampled = false;
-
-        int[] shares = FairShares.divide(size, claims(now));
-        int share = shares[seats.indexOf(asking)];
-        int free = size - seats.stream().mapToInt(seat -> seat.held).sum();
-        int granted = Math.max(0, Math.min(share - held, free));
-        asking.since = held == 0 && granted > 0 ? now : asking.since;
-        asking.held += granted;
-        asking.toldShare = share;
-        for (int i = 0; i < shares.length; i++) {
-            Seat other = seats.get(i);
-            if (other != asking && (shares[i] != other.toldShare || (shares[i] > other.held && free > granted))) {
-                other.member.termsChanged();
-            }
+        int granted = (int) Math.max(0, Math.min(Math.min(asking.share - holds, (long) wanted + wished), size - held));
+        if (granted > 0) {
+            asking.since = holds == 0 ? now : asking.since;
+            asking.held += granted;
+            asking.wished -= Math.max(0, granted - wanted);
+            asking.wanted = Math.max(0, wanted - granted);
+            held += granted;
         }
-        if (held == 0 && wanted == 0 && wished == 0) {
+        if (idle) {
             seats.remove(asking);
         }
-        return new Terms(size, held + granted, share, false, null);
+        return new Terms(size, asking.held, asking.share, asking.unanswered, null);
     }
 
     @GuardedBy("this")
-    private List<FairShares.Claim> claims(long now) {
-        boolean isShort =
-                seats.stream().mapToLong(seat -> (long) seat.held + seat.wanted).sum() > size;
-        List<FairShares.Claim> claims = new ArrayList<>(seats.size());
-        for (Seat seat : seats) {
-            if (isShort && (!seat.sampled || now - seat.sampledAt >= SAMPLE_LASTS)) {
-                seat.inUse = Math.max(0, seat.held - seat.member.spare());
-                seat.sampledAt = now;
-                seat.sampled = true;
-            }
-            claims.add(new FairShares.Claim(
-                    seat.held, isShort ? seat.inUse : seat.held, seat.wanted, seat.wished, now - seat.since));
+    @SuppressWarnings("ReferenceEquality")
+    private void divide(Seat asking, long now) {
+        List<Seat> all = List.copyOf(seats);
+        held = all.stream().mapToLong(seat -> seat.held).sum();
+        boolean isShort = held + all.stream().mapToLong(seat -> seat.wanted).sum() > size;
+        for (Seat seat : all) {
+            seat.spare = isShort && seat.held > 0 ? Math.min(seat.held, seat.member.spare()) : 0;
+            seat.compliedAt = seat.held <= seat.share ? now : seat.compliedAt;
         }
-        return claims;
+        int[] shares = FairShares.divide(
+                size, all.stream().map(seat -> seat.claim(now)).toList());
+        if (isShort) {
+            doWithoutSlowPools(all, shares, now);
+        }
+        // Places that are leased may be long in coming, so nobody is told to count on those.
+        long coming = size - held;
+        for (int i = 0; i < shares.length; i++) {
+            coming += Math.max(0, Math.min(all.get(i).held - shares[i], all.get(i).spare));
+        }
+        for (int i = 0; i < shares.length; i++) {
+            Seat seat = all.get(i);
+            int share = (int) Math.min(shares[i], seat.held + coming);
+            if (seat != asking && (share != seat.share || seat.unanswered || (share > seat.held && held < size))) {
+                seat.member.termsChanged();
+            }
+            seat.share = share;
+            seat.unanswered = false;
+        }
+        dividedAt = now;
+        current = true;
+    }
+
+    /** Divides anew what the pools that are slow to give way leave to the others. They are still asked to. */
+    @GuardedBy("this")
+    private void doWithoutSlowPools(List<Seat> all, int[] shares, long now) {
+        List<Integer> others =
+                new ArrayList<>(IntStream.range(0, shares.length).boxed().toList());
+        while (others.removeIf(i -> all.get(i).held > shares[i] && now - all.get(i).compliedAt >= PATIENCE)) {
+            long slow = held - others.stream().mapToLong(i -> all.get(i).held).sum();
+            int[] smaller = FairShares.divide(
+                    (int) (size - slow),
+                    others.stream().map(i -> all.get(i).claim(now)).toList());
+            for (int i = 0; i < smaller.length; i++) {
+                shares[others.get(i)] = smaller[i];
+            }
+        }
     }
 
     @Override

@@ -120,6 +120,7 @@ class KeyLifeTest extends KeyedFixture {
         for (int key = 0; key < count; key++) {
             var used = passing.leaseAsync(key).thenAccept(Lease::release);
             thread.runWorkers();
+            thread.forgetPastTasks();
             assertThat(used).isCompleted();
             afterTheFirstTenth = key == count / 10 ? Heap.liveBytes() : afterTheFirstTenth;
         }

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -67,7 +68,7 @@ class KeyedTotalTest extends KeyedFixture {
             case "invalidate" -> holder.invalidate();
             case "failed reset" -> factory.next(Hook.RESET, Action.REFUSE);
             case "clear" -> keyed.clear("a");
-            case "expiry" -> clock.jump(ofSeconds(10));
+            case "expiry" -> clock.advance(ofSeconds(10));
             default -> {}
         }
         holder.release();
@@ -247,29 +248,77 @@ class KeyedTotalTest extends KeyedFixture {
     }
 
     @Test
-    void aDeadHostsHungCreatesTakeNoMoreThanHalfOfTheTotal() {
+    void aDeadHostsHungCreatesTakeNoMoreThanThreeQuartersOfTheTotal() {
         start(keys().max(4).maxConcurrentCreates(4).leaseTimeout(NO_LIMIT));
         Gate hung = factory.gate();
         connecting.put("dead", hung);
         IntStream.range(0, 10).forEach(caller -> enqueueFor(Caller.ASYNC, "dead"));
-        hung.awaitArrivals(2);
+        hung.awaitArrivals(3);
 
         clock.pass(ofMinutes(2), ofSeconds(1));
         hold("alive");
-        hold("alive");
 
-        assertThat(hung.arrivals()).isEqualTo(2);
+        assertThat(hung.arrivals()).isEqualTo(3);
+    }
+
+    @Test
+    void theRetriesOfSeveralDeadHostsLeaveAQuarterOfTheTotal() {
+        start(keys().max(8).leaseTimeout(NO_LIMIT));
+        Gate hung = factory.gate();
+        for (int host = 0; host < 4; host++) {
+            connecting.put("dead" + host, hung);
+            enqueueFor(Caller.ASYNC, "dead" + host);
+        }
+        hung.awaitArrivals(4);
+
+        clock.advance(ofSeconds(2));
+        hung.awaitArrivals(6);
+        clock.pass(ofMinutes(1), ofSeconds(1));
+        hold("a");
+        hold("b");
+
+        assertThatThrownBy(() -> keyed.lease("c", Duration.ZERO))
+                .hasMessageContaining("6 of them for creations that have not ended");
+    }
+
+    @Test
+    void aKeyWhoseDestroyHangsIsNotAskedForItsNextItem() {
+        start(keys().max(3));
+        List.of(hold("dead"), hold("dead")).forEach(Holding::release);
+        use("alive");
+        Gate hung = factory.blockNext(Hook.DESTROY);
+        Attempt third = enqueueFor(Caller.ASYNC, "third");
+        hung.awaitArrivals(1);
+
+        clock.advance(ofSeconds(1));
+        clock.advance(NEXT_LOOK);
+
+        third.granted();
+        awaitKeys("dead", "third");
+    }
+
+    @Test
+    void droppedLeasesComeBackWhileOtherKeysTakeTurnsOnWhatIsLeft() {
+        start(keys().max(2));
+        use("dropped");
+        Eventually.untilCollected(
+                "the lease",
+                List.of(new WeakReference<>(keyed.leaseAsync("dropped").join())));
+
+        use("a", "b", "a", "b", "a");
+
+        awaitKeys("a", "b");
     }
 
     @Test
     void manyDeadHostsDoNotKeepTheWorkersFromALiveOne() {
         start(keys().max(400).maxConcurrentCreates(1));
         Gate hung = factory.gate();
-        for (int host = 0; host < 65; host++) {
+        for (int host = 0; host < 257; host++) {
             connecting.put("dead" + host, hung);
             enqueueFor(Caller.ASYNC, "dead" + host, ofSeconds(1));
         }
-        hung.awaitArrivals(65);
+        hung.awaitArrivals(257);
         Attempt alive = enqueueFor(Caller.ASYNC, "alive");
 
         clock.advance(ofSeconds(1));

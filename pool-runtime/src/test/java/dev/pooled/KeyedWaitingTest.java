@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
+import java.util.logging.Level;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -46,6 +48,33 @@ class KeyedWaitingTest extends KeyedFixture {
                 .hasMessageNotContaining(CountedItem.SECRET);
         assertThat(keyed.stats().exhausted()).isTrue();
         eventually(() -> assertThat(log.text()).contains("callers are timing out"));
+    }
+
+    @Test
+    void aShortageOfPlacesIsLoggedOnceAndSoIsItsEnd() {
+        start(keys().max(1));
+        Holding holder = hold("a");
+        Stream.of("b", "c")
+                .forEach(key -> assertThatThrownBy(() -> keyed.lease(key, Duration.ZERO))
+                        .isInstanceOf(LeaseTimeoutException.class));
+        eventually(() -> assertThat(log.levels()).containsExactly(Level.WARNING));
+
+        holder.release();
+        use("b");
+        clock.advance(ofSeconds(1));
+
+        eventually(() -> assertThat(log.levels()).containsExactly(Level.WARNING, Level.INFO));
+    }
+
+    @Test
+    void anOutageOfManyKeysWithoutLabelsIsOneWarning() {
+        start(keys());
+        factory.always(Hook.CREATE, Action.REFUSE);
+
+        Stream.of("a", "b", "c")
+                .forEach(key -> assertThatThrownBy(() -> keyed.lease(key)).isInstanceOf(ItemCreationException.class));
+
+        assertThat(log.levels()).containsOnlyOnce(Level.WARNING);
     }
 
     @Test

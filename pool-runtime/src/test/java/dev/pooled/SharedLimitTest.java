@@ -156,20 +156,31 @@ class SharedLimitTest extends PoolFixture {
     }
 
     @Test
-    void aDeadBackendsHungCreatesLeaveHalfOfTheLimit() {
+    void aDeadBackendsHungCreatesLeaveAQuarterOfTheLimit() {
         limitTo(4);
         Pool<CountedItem> dead = join(plain().leaseTimeout(NO_LIMIT));
         Gate hung = factory.blockEvery(Hook.CREATE);
         IntStream.range(0, 8).forEach(caller -> enqueue(dead, Caller.ASYNC, null));
-        hung.awaitArrivals(2);
+        hung.awaitArrivals(3);
         clock.pass(ofMinutes(1), ofSeconds(1));
         factory.always(Hook.CREATE, Action.NOTHING);
 
         Pool<CountedItem> alive = join(plain());
         hold(alive);
-        hold(alive);
 
-        assertThat(hung.arrivals()).isEqualTo(2);
+        assertThat(hung.arrivals()).isEqualTo(3);
+    }
+
+    @Test
+    void tryLeaseAndMaxWaitersDoNotWaitForAnotherPoolsHolders() {
+        limitTo(2);
+        Pool<CountedItem> first = join(plain());
+        hold(first);
+        hold(first);
+        Pool<CountedItem> second = join(plain().maxWaiters(0));
+
+        assertThat(second.tryLease()).isEmpty();
+        assertThatThrownBy(second::lease).isInstanceOf(TooManyWaitersException.class);
     }
 
     @Test

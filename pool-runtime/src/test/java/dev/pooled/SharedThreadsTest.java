@@ -1,5 +1,6 @@
 package dev.pooled;
 
+import static dev.pooled.Eventually.eventually;
 import static dev.pooled.Eventually.resultOf;
 import static dev.pooled.Eventually.until;
 import static dev.pooled.Eventually.untilCollected;
@@ -13,6 +14,7 @@ import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.security.AccessController;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +22,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.security.auth.Subject;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -205,6 +208,28 @@ class SharedThreadsTest extends PoolFixture {
 
         public static void borrow(Runnable lease) {
             lease.run();
+        }
+    }
+
+    @Test
+    void moreContinuationsThanWorkersMayWaitForFurtherLeases() {
+        try (Pool<Object> nested = Pool.builder(Object::new)
+                .max(100)
+                .environment(poolThreads.environment)
+                .build()) {
+            List<Lease<Object>> all = Stream.generate(nested::lease).limit(100).toList();
+            var calls = Stream.generate(() -> nested.callAsync(CompletableFuture::completedFuture)
+                            .thenApply(first -> nested.callAsync(CompletableFuture::completedFuture)
+                                    .join()))
+                    .limit(300)
+                    .toList();
+
+            all.forEach(Lease::release);
+
+            eventually(() -> {
+                poolThreads.skip(Duration.ofMillis(100));
+                assertThat(calls).allMatch(call -> call.isDone() && !call.isCompletedExceptionally());
+            });
         }
     }
 }

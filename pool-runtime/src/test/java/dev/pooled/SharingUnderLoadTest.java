@@ -6,8 +6,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -111,5 +113,82 @@ class SharingUnderLoadTest extends SharingFixture {
 
         int total = leases.values().stream().mapToInt(count -> count).sum();
         assertThat(total / created).as("leases for each creation").isGreaterThan(100);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"keys, 9, 100", "keys, 7, 0", "pools, 9, 100", "pools, 7, 0"})
+    void aTenantWhoseLeasesNeverEndDoesNotShieldTheOthersFromANewcomer(String kind, int keptForGood, int pause) {
+        List<Tenant> all = tenants(kind, 3, 10);
+        var kept = Stream.generate(() -> all.get(0).pool().leaseAsync())
+                .limit(keptForGood)
+                .toList();
+        pass(100);
+        load(all.get(1), pause == 0 ? 6 : 1, pause);
+        pass(500);
+        load(all.get(2), 1, 700);
+
+        pass(3_000);
+
+        assertThat(leases.get(all.get(2).name())).isGreaterThan(2);
+        assertThat(longestWait.get(all.get(2).name())).isLessThan(300);
+        kept.forEach(lease -> lease.join().release());
+    }
+
+    @Test
+    void aKeyWithOneSlowLeaseGetsASecondItemWhileNewKeysKeepComing() {
+        List<Tenant> all = keyedPool(2_000, pool -> pool.max(4));
+        var slow = all.get(0).pool().leaseAsync();
+        pass(10);
+        IntStream.range(0, 20).forEach(caller -> callAnyOf(all.subList(1, all.size())));
+        pass(100);
+
+        var second = all.get(0).pool().leaseAsync();
+        pass(300);
+
+        assertThat(second).isCompleted();
+        Stream.of(slow, second).forEach(lease -> lease.join().release());
+    }
+
+    private void callAnyOf(List<Tenant> tenants) {
+        var unused = tenants.get(random.nextInt(tenants.size()))
+                .pool()
+                .leaseAsync()
+                .thenAccept(lease -> after(1, () -> {
+                    lease.release();
+                    callAnyOf(tenants);
+                }));
+    }
+
+    @Test
+    void hundredsOfPoolsTakeTurnsOnAFewPlacesWithoutADivisionForEachLook() {
+        AtomicInteger samples = new AtomicInteger();
+        SharedLimit real = limitOf(20);
+        SharedLimit counting = member -> real.open(new SharedLimit.Member() {
+            @Override
+            public String id() {
+                return member.id();
+            }
+
+            @Override
+            public int spare() {
+                samples.incrementAndGet();
+                return member.spare();
+            }
+
+            @Override
+            public void termsChanged() {
+                member.termsChanged();
+            }
+        });
+        Stream.generate(() -> plainPool(pool -> pool.limit(counting)))
+                .limit(200)
+                .toList()
+                .forEach(tenant -> load(tenant, 1, 0));
+
+        pass(3_000);
+
+        assertThat(leases).hasSize(200);
+        assertThat(mostExisting).isEqualTo(20);
+        assertThat(samples.get() / 20).as("divisions").isLessThan(3_000 / 4);
     }
 }

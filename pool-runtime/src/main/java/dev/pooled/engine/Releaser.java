@@ -131,7 +131,7 @@ public final class Releaser<T> {
                 return DestroyReason.RESET_FAILED;
             }
         }
-        return fitness.whyWornOut(place, fitness.releaseTime(resetsHere ? Time.NEVER : endedAt));
+        return fitness.whyWornOut(place, fitness.releaseTime(place, resetsHere ? Time.NEVER : endedAt));
     }
 
     /**

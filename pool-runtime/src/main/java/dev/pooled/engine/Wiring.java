@@ -15,6 +15,7 @@ import dev.pooled.engine.event.Listeners;
 import dev.pooled.engine.event.PoolLog;
 import dev.pooled.engine.exec.Environment;
 import dev.pooled.engine.exec.StaticInitialiser;
+import dev.pooled.engine.exec.Task;
 import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.exec.WorkContext;
 import dev.pooled.engine.exec.Workers;
@@ -57,16 +58,17 @@ final class Wiring<T> {
         Rules rules = new Rules(options, hooks.checks(), hooks.resets(), keyed, blueprint.limit() != null);
 
         WorkContext context = new WorkContext("pooled-" + id + "-worker");
-        Workers.TaskQueue grants = environment.workers().queue(context, Workers.LIMIT);
-        Workers.TaskQueue notices = environment.workers().queue(context, Workers.LIMIT);
+        Workers.TaskQueue grants = environment.workers().elasticQueue(context, Workers.LIMIT);
+        Workers.TaskQueue notices = environment.workers().elasticQueue(context, Workers.LIMIT);
         Workers.TaskQueue resets = environment.workers().queue(context, Workers.LIMIT);
+        log = new PoolLog(id, notices);
+        Runnable recovered = () -> notices.submit(Task.of(log::recovered));
         Total total = keyed || blueprint.limit() != null
-                ? new Total(id, environment, options.max(), keyed, blueprint.limit())
+                ? new Total(id, environment, options.max(), keyed, blueprint.limit(), recovered)
                 : null;
         common = new Common<>(
                 rules, environment, notices, total, options, () -> lenders.forEach(lender -> lender.group.run()));
 
-        log = new PoolLog(id, notices);
         boolean always = rules.checksOnLease || rules.leakThreshold != Time.NEVER;
         extraSteps = always;
         listeners = new Listeners(

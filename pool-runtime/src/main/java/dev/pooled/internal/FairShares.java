@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Divides the places of a shared limit among its pools, from a description of their claims and nothing else. */
 public final class FairShares {
@@ -34,9 +35,19 @@ public final class FairShares {
 
     /** Raises the lowest shares first, each no further than its goal. Returns how many places are left. */
     private static long raise(int[] shares, long places, List<Claim> claims, ToLongFunction<Claim> goal) {
+        if (places <= 0) {
+            return 0;
+        }
         long[] goals = claims.stream().mapToLong(goal).toArray();
         long level = 0;
-        for (long step = 1L << 30; step > 0; step >>= 1) {
+        for (long step = Long.highestOneBit(Math.max(
+                        1,
+                        LongStream.of(goals)
+                                .map(each -> Math.min(each, Integer.MAX_VALUE))
+                                .max()
+                                .orElse(0)));
+                step > 0;
+                step >>= 1) {
             level += cost(shares, goals, level + step) <= places ? step : 0;
         }
         long left = places - cost(shares, goals, level);

@@ -2,12 +2,24 @@ package dev.pooled.internal;
 
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a way to call a public method of an object whose own class may be hidden. */
 final class PublicMethods {
+    /** Looking for a method that is not there costs an exception for each supertype, so it is done once for a class. */
+    private static final ClassValue<Map<String, List<Method>>> DECLARATIONS = new ClassValue<>() {
+        @Override
+        protected Map<String, List<Method>> computeValue(Class<?> type) {
+            return new ConcurrentHashMap<>(2);
+        }
+    };
+
     private PublicMethods() {}
 
     /**
@@ -17,20 +29,29 @@ final class PublicMethods {
      */
     static @Nullable Method find(Object target, String name) throws IllegalAccessException {
         Method hidden = null;
-        for (Class<?> type : typesOf(target)) {
-            Method method = declaredBy(type, name);
-            if (method != null) {
-                if (method.canAccess(target) || method.trySetAccessible()) {
-                    return method;
-                }
-                hidden = method;
+        for (Method method :
+                DECLARATIONS.get(target.getClass()).computeIfAbsent(name, first -> declarations(target, name))) {
+            if (method.canAccess(target) || method.trySetAccessible()) {
+                return method;
             }
+            hidden = method;
         }
         if (hidden != null) {
             throw new IllegalAccessException("Cannot call " + hidden + ". Open its package to the module dev.pooled,"
                     + " or override ItemFactory.destroy");
         }
         return null;
+    }
+
+    private static List<Method> declarations(Object target, String name) {
+        List<Method> found = new ArrayList<>();
+        for (Class<?> type : typesOf(target)) {
+            Method method = declaredBy(type, name);
+            if (method != null) {
+                found.add(method);
+            }
+        }
+        return found;
     }
 
     /** Returns the object's class, and every class and interface above it. */

@@ -7,16 +7,15 @@ import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.exec.WorkContext;
 import dev.pooled.engine.exec.Workers;
 import java.util.ArrayDeque;
-import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Queue;
 import java.util.Set;
-import java.util.WeakHashMap;
 
 /** Time, a timer and workers that all run on the test's thread, so that a run is the same every time. */
 public final class OneThread implements Clock, Scheduler, Workers, Workers.TaskQueue {
     private final Queue<Task> tasks = new ArrayDeque<>();
-    private final Set<Task> submitted = Collections.newSetFromMap(new WeakHashMap<>());
+    private final Set<Task> submitted = new HashSet<>();
     private final Set<ManualAlarm> alarms = new LinkedHashSet<>();
     private final Runnable whileParked;
     private long now;
@@ -44,6 +43,11 @@ public final class OneThread implements Clock, Scheduler, Workers, Workers.TaskQ
                 // The error has passed.
             }
         }
+    }
+
+    /** For a run without errors, in which no task is submitted again. */
+    public void forgetPastTasks() {
+        submitted.clear();
     }
 
     public boolean hasWork() {

@@ -153,7 +153,7 @@ final class CallTimes<T> {
             if (call.purpose == Step.CHECK) {
                 fitness.endTrust();
             }
-            if (rules.keyed) {
+            if (rules.keyed && !stock.closed) {
                 // All keys share their workers, which a dead host must not fill.
                 outbox.post(Deferred.of(call.job::stepAside));
             }

@@ -82,7 +82,7 @@ final class Capacity<T> {
      * Asks for places within {@link #room}, in place of any earlier request. Returns on how many a creation must start
      * now. If more are granted later, the partition is woken to ask again.
      */
-    int claim(int items, int wanted, int wished) {
+    int claim(int items, int wanted, int wished, boolean stalled) {
         if (share == null) {
             return wanted + wished;
         }
@@ -92,7 +92,9 @@ final class Capacity<T> {
                 calls.count(Step.DESTROY, Status.ON_TIME) + calls.count(Step.CREATE, Status.ABANDONED),
                 calls.count(Step.CREATE),
                 wanted,
-                wished);
+                wished,
+                stalled,
+                calls.count(Step.DESTROY) > calls.count(Step.DESTROY, Status.ON_TIME));
         if (!mustReport && share.isAsReported(usage)) {
             return 0;
         }

@@ -193,11 +193,11 @@ final class Census<T> {
     }
 
     private LongFunction<Refusal> timeoutsForLackOfPlaces(Total total, String ownState, long now, String goal) {
-        String state = total.explainTimeout() + ownState;
+        String state = total.describe() + ownState;
         Holders holders = holders(total.slotsInUse());
         Throwable unanswered = total.terms().failure();
         Throwable cause = unanswered != null ? unanswered : growth.failureToBlame(now);
-        if (events.beginsShortage()) {
+        if (total.noteTimeout()) {
             outbox.report(() -> events.exhausted(state, holders));
         }
         return since -> refusals.timedOut(now - since, goal, state, holders, cause);

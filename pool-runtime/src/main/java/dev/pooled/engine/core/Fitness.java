@@ -56,11 +56,11 @@ public final class Fitness {
     }
 
     /**
-     * The time to pass to {@link #whyWornOut}, or {@code NEVER} for none. A lifetime alone is not worth a reading of the
-     * clock: an item that is too old is not lent, and the next sweep finds it.
+     * The time to pass to {@link #whyWornOut}, or {@code NEVER} for none. A lifetime is worth a reading of the clock
+     * only once a sweep has found the item near its end.
      */
-    public long releaseTime(long known) {
-        return known == Time.NEVER && rules.idleTimeout != Time.NEVER ? time.now() : known;
+    public long releaseTime(Place<?> place, long known) {
+        return known == Time.NEVER && (place.nearsEnd || rules.idleTimeout != Time.NEVER) ? time.now() : known;
     }
 
     /** Puts an item that is being released last among those that other keys may evict. */

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** Describes the pool's demand to the {@link Policy}, and does what that decides. */
 @UnderLock
 final class Growth<T> {
+    private static final long STALL = 250 * Time.MILLISECOND;
+
     private final Rules rules;
     private final Time time;
     private final IdleSlots<Place<T>> idle;
@@ -25,6 +27,8 @@ final class Growth<T> {
     private final Capacity<T> capacity;
 
     private int renewals;
+    private long firstTicket;
+    private long stallsAt;
 
     Growth(
             Setup<T> setup,
@@ -131,7 +135,7 @@ final class Growth<T> {
         int places =
                 decision instanceof Decision.Create create ? create.count() : decision == Decision.Other.PROBE ? 1 : 0;
         int wanted = decision instanceof Decision.Create create ? create.forCallers() : places;
-        int granted = capacity.claim(supply.items(), wanted, places - wanted);
+        int granted = capacity.claim(supply.items(), wanted, places - wanted, wanted > 0 && isStalled());
         if (decision instanceof Decision.Create create) {
             renewals -= Math.max(0, granted - (places - create.renewals()));
         }
@@ -140,6 +144,21 @@ final class Growth<T> {
         }
         // A probe that others leave no place for makes room among its own.
         makeRoom(decision == Decision.Other.PROBE && granted == 0 ? decide(belowMin, 0) : decision);
+    }
+
+    /** Whether a key's first waiter has been first for so long that its own items are not to be counted on. */
+    private boolean isStalled() {
+        Waiter<T> first = waiters.first();
+        if (!rules.keyed || first == null || supply.items() == 0) {
+            return false;
+        }
+        long now = time.now();
+        if (first.ticket != firstTicket) {
+            firstTicket = first.ticket;
+            stallsAt = now + STALL;
+        }
+        timers.watch(now < stallsAt ? stallsAt : Time.NEVER, now);
+        return now >= stallsAt;
     }
 
     private Decision decide(int belowMin, int room) {

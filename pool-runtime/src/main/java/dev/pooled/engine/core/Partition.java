@@ -134,7 +134,7 @@ final class Partition<T> {
     private void forget() {
         stock.forgotten = true;
         Objects.requireNonNull(setup.key()).forget();
-        capacity.claim(0, 0, 0);
+        capacity.claim(0, 0, 0, false);
         census.count(time.now());
         timers.cancelUpkeep();
     }
@@ -311,6 +311,8 @@ final class Partition<T> {
     }
 
     void ended(FactoryCall<T> call, Outcome outcome) {
+        // Checks and resets come with every lease, and would have the partition made anew each time.
+        mayRest |= call.purpose == Step.CREATE || call.purpose == Step.DESTROY;
         arrivals.ended(call, outcome);
         if (call.purpose == Step.CREATE && outcome instanceof Outcome.Ready ready) {
             upkeep.schedule(ready.at());

@@ -50,7 +50,7 @@ public final class Place<T> extends Slot {
     /** How often the pool had been cleared when the item's creation began. */
     int generation;
 
-    /** Whether the pool has decided whether to replace the item before it expires. */
+    /** Whether the pool has decided whether to replace the item before it expires. A releaser may read it too. */
     boolean nearsEnd;
 
     long sampledWord;

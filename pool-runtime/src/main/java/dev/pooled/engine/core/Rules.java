@@ -64,7 +64,7 @@ public final class Rules {
         readsClock = hasAgeLimit || (checks && trustWindow != 0);
         checksOnLease = checks || hasAgeLimit;
         alwaysQueues = checks && !checksInline && trustWindow == 0;
-        inspectsOnRelease = resets || idleTimeout != Time.NEVER || maxUses != PoolOptions.UNLIMITED;
+        inspectsOnRelease = resets || hasAgeLimit || maxUses != PoolOptions.UNLIMITED;
     }
 
     long timeout(Step step) {

@@ -120,6 +120,7 @@ final class Upkeep<T> {
     private void tend(Place<T> place, long now) {
         long word = places.sample(place);
         long age = now - place.sampledSince;
+        place.nearsEnd |= Slot.isWithCaller(word) && now >= place.expiresAt;
         if (Slot.isLeased(word) && age >= rules.leakThreshold && !place.reported) {
             Throwable takenBy = place.takenBy;
             outbox.report(() -> events.leakSuspected(age, takenBy));

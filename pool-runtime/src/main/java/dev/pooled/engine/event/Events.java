@@ -25,7 +25,8 @@ public final class Events {
             AtomicLongFieldUpdater.newUpdater(Events.class, "undelivered");
 
     /** What all keys of a pool share. Of each run of troubles, the whole pool logs only the first. */
-    private record Shared(String id, Time time, FailureRun failedChecks, FailureRun failedWork, FailureRun shortages) {}
+    private record Shared(
+            String id, Time time, FailureRun failedChecks, FailureRun failedWork, FailureRun outagesOfKeys) {}
 
     private final Shared shared;
     private final Listeners listeners;
@@ -93,11 +94,6 @@ public final class Events {
         }
     }
 
-    /** Notes that a caller has timed out for lack of a place, and returns whether that is worth a warning. */
-    public boolean beginsShortage() {
-        return shared.shortages.begins(shared.time.now());
-    }
-
     public void leaseGranted(long waitingSince) {
         if (listeners.hasAudience()) {
             Duration waited = Duration.ofNanos(shared.time.now() - waitingSince);
@@ -153,7 +149,7 @@ public final class Events {
     }
 
     public void recovered() {
-        log.write(Level.INFO, "the pool is no longer exhausted", null);
+        log.recovered();
     }
 
     public boolean timesLeases() {
@@ -177,10 +173,13 @@ public final class Events {
         log.write(beginsOutage() ? Level.WARNING : Level.DEBUG, "could not add an item", failure);
     }
 
+    /** The lines of keys without a label are all alike, so a pool gets one of those a minute. */
+    @SuppressWarnings("ReferenceEquality")
     private synchronized boolean beginsOutage() {
         boolean begins = !outageLogged;
         outageLogged = true;
-        return begins;
+        return begins
+                && (whole == null || log != whole.log || shared.outagesOfKeys.isFirstInAMinute(shared.time.now()));
     }
 
     /** Tells nobody, so it may be called under a lock. */

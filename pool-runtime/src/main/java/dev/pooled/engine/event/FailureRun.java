@@ -13,4 +13,10 @@ final class FailureRun {
     boolean begins(long now) {
         return endsAt.getAndSet(now + GAP) <= now;
     }
+
+    /** Like {@link #begins}, but a run ends a minute after its first failure, however many follow. */
+    boolean isFirstInAMinute(long now) {
+        long end = endsAt.get();
+        return end <= now && endsAt.compareAndSet(end, now + GAP);
+    }
 }

@@ -20,6 +20,10 @@ public final class PoolLog {
         write(Level.WARNING, message, cause);
     }
 
+    public void recovered() {
+        write(Level.INFO, "the pool is no longer exhausted", null);
+    }
+
     void write(Level level, String message, @Nullable Throwable cause) {
         String line = id + ": " + message;
         if (cause instanceof StackOverflowError) {

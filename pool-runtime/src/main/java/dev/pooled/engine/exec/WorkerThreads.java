@@ -22,7 +22,11 @@ public final class WorkerThreads implements Workers {
 
     private static final long PACE = Time.MILLISECOND;
 
+    /** How long the tasks of an elastic queue may all be stuck before more are let through. */
+    private static final long STALL = 500 * Time.MILLISECOND;
+
     private final Time time;
+    private final Scheduler scheduler;
     private final ThreadStarter threads;
     private final Scheduler.Alarm retry;
 
@@ -45,6 +49,7 @@ public final class WorkerThreads implements Workers {
 
     public WorkerThreads(Time time, Scheduler scheduler, ThreadStarter threads) {
         this.time = time;
+        this.scheduler = scheduler;
         this.threads = threads;
         this.retry = scheduler.alarm(this::callWorker);
         this.nextStart = -BURST * PACE;
@@ -52,7 +57,12 @@ public final class WorkerThreads implements Workers {
 
     @Override
     public TaskQueue queue(WorkContext context, int limit) {
-        return new Line(context, limit);
+        return new Line(context, limit, false);
+    }
+
+    @Override
+    public TaskQueue elasticQueue(WorkContext context, int limit) {
+        return new Line(context, limit, true);
     }
 
     /** Sees to it that a worker is on its way, if a task waits. */
@@ -100,14 +110,37 @@ public final class WorkerThreads implements Workers {
         private final WorkContext context;
         private final int limit;
 
+        /** Null unless the queue is elastic. */
+        private final Scheduler.@Nullable Alarm stallCheck;
+
         // Guarded by the workers' monitor.
         private int counted;
         private @Nullable Task firstHeld;
         private @Nullable Task lastHeld;
 
-        Line(WorkContext context, int limit) {
+        private int extra;
+        private boolean anyEnded;
+
+        Line(WorkContext context, int limit, boolean elastic) {
             this.context = context;
             this.limit = limit;
+            this.stallCheck = elastic ? scheduler.alarm(this::widenIfStalled) : null;
+        }
+
+        private void widenIfStalled() {
+            synchronized (WorkerThreads.this) {
+                extra += firstHeld != null && !anyEnded ? limit : 0;
+                anyEnded = false;
+                admit();
+                watchForStall();
+            }
+            callWorker();
+        }
+
+        private void watchForStall() {
+            if (firstHeld != null && stallCheck != null) {
+                stallCheck.ringBy(time.now() + STALL);
+            }
         }
 
         @Override
@@ -123,6 +156,7 @@ public final class WorkerThreads implements Workers {
                     lastHeld = task;
                 }
                 admit();
+                watchForStall();
                 if (onItsWay != null) {
                     return;
                 }
@@ -141,6 +175,8 @@ public final class WorkerThreads implements Workers {
                 if (task.counted) {
                     task.counted = false;
                     counted--;
+                    anyEnded = true;
+                    extra = counted < limit ? 0 : extra;
                 }
                 admit();
             }
@@ -149,7 +185,7 @@ public final class WorkerThreads implements Workers {
         /** Offers the workers as many tasks as the limit allows. A queue that has no worker yet goes first. */
         @GuardedBy("WorkerThreads.this")
         private void admit() {
-            for (Task task = firstHeld; task != null && counted < limit; task = firstHeld) {
+            for (Task task = firstHeld; task != null && counted - extra < limit; task = firstHeld) {
                 firstHeld = task.next;
                 lastHeld = firstHeld == null ? null : lastHeld;
                 task.counted = true;

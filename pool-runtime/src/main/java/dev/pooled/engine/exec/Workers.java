@@ -17,4 +17,12 @@ public interface Workers {
 
     /** Returns a queue of which at most {@code limit} tasks run at once, the rest waiting in order. */
     TaskQueue queue(WorkContext context, int limit);
+
+    /**
+     * Like {@link #queue}, for tasks that may wait for later ones. Whenever none has ended for a while and others are held
+     * back, {@code limit} more are let through.
+     */
+    default TaskQueue elasticQueue(WorkContext context, int limit) {
+        return queue(context, limit);
+    }
 }

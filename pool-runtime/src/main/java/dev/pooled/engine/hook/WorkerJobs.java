@@ -15,6 +15,9 @@ import java.util.function.Function;
 
 /** Runs the hooks of one pool on the workers. Each kind has its own queue, so that slow ones hold up no other kind. */
 public final class WorkerJobs<T> implements Function<Group<T>, Job.Source<T>> {
+    /** High, since the hung creations of many keys must not keep a healthy key's from a worker. */
+    private static final int MOST_CREATIONS_OF_KEYS = 256;
+
     private final Hooks<T> hooks;
     private final WorkContext context;
     private final CheckSpeed checkSpeed;
@@ -37,7 +40,7 @@ public final class WorkerJobs<T> implements Function<Group<T>, Job.Source<T>> {
         aborts = new Aborts<>(hooks.factory, events);
         // A partition starts no more creations than maxConcurrentCreates allows, but there may be any number of keys.
         long mostCreations =
-                common.rules.keyed ? (long) Workers.LIMIT + common.rules.maxConcurrentCreates : Long.MAX_VALUE;
+                common.rules.keyed ? (long) MOST_CREATIONS_OF_KEYS + common.rules.maxConcurrentCreates : Long.MAX_VALUE;
         creations = workers.queue(context, (int) Math.min(Integer.MAX_VALUE, mostCreations));
         checks = workers.queue(context, Workers.LIMIT);
         destructions = workers.queue(context, Workers.LIMIT);

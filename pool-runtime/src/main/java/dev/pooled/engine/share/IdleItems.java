@@ -14,7 +14,7 @@ final class IdleItems {
     /** Keeps the looks at a large pool to about a tenth of the time. */
     private static final long PAUSE_PER_256_SLOTS = 100 * Time.MICROSECOND;
 
-    record Candidate(Share owner, Slot slot, long word, long order) {}
+    record Candidate(Share owner, Slot slot, long word, long order, boolean clogged) {}
 
     private List<Candidate> longestLast = new ArrayList<>(0);
     private long nextLook;
@@ -28,15 +28,16 @@ final class IdleItems {
             // Behind a contended gate, an item is idle only until a waiter of its own key has woken.
             if (Slot.isSameTurn(word, seen.word)
                     && seen.slot.usedOrder == seen.order
+                    && seen.owner.clogged == seen.clogged
                     && !seen.owner.gate.isContended()) {
-                return new Candidate(seen.owner, seen.slot, word, seen.order);
+                return new Candidate(seen.owner, seen.slot, word, seen.order, seen.clogged);
             }
         }
         return null;
     }
 
-    /** Returns false if it is too soon for another look. */
-    boolean look(@Nullable Share first, long now) {
+    /** Returns false if it is too soon for another look. Shares with a lease that nobody can release are woken. */
+    boolean look(@Nullable Share first, long now, WakeUps wakeUps) {
         if (now < nextLook) {
             return false;
         }
@@ -47,11 +48,15 @@ final class IdleItems {
                 long word = slot == null ? Slot.NONE : slot.word;
                 slots += slot == null ? 0 : 1;
                 if (slot != null && Slot.isIdle(word)) {
-                    found.add(new Candidate(share, slot, word, slot.usedOrder));
+                    found.add(new Candidate(share, slot, word, slot.usedOrder, share.clogged));
+                } else if (slot != null && slot.isAbandoned()) {
+                    wakeUps.add(share);
                 }
             }
         }
-        found.sort((one, other) -> Long.compare(other.order, one.order));
+        // Evicting an item whose destroy will hang frees nothing, so those go only when there are no others.
+        found.sort((one, other) ->
+                one.clogged == other.clogged ? Long.compare(other.order, one.order) : one.clogged ? -1 : 1);
         longestLast = found;
         nextLook = now + (slots >> 8) * PAUSE_PER_256_SLOTS;
         return true;

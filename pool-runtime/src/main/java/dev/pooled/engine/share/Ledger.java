@@ -15,16 +15,15 @@ final class Ledger {
         if ((one.wanted > 0) != (other.wanted > 0)) {
             return one.wanted > 0 ? -1 : 1;
         }
-        return one.rank() == other.rank()
+        return one.rankInLine() == other.rankInLine()
                 ? Long.compare(one.since, other.since)
-                : Integer.compare(one.rank(), other.rank());
+                : Integer.compare(one.rankInLine(), other.rankInLine());
     });
 
     private volatile @Nullable Share first;
     private long latestSince = -1;
-    private long creating;
-
     int shares;
+    long creating;
     int held;
     int leaving;
     long wanted;
@@ -48,8 +47,8 @@ final class Ledger {
      */
     void record(Share share, Usage usage, int size, long now) {
         subtract(share);
-        // Creations may hang for good. So each share leaves as many places to the others as its own creations take.
-        long mayCreate = Math.max(usage.creating() == 0 ? 1 : 0, (size - creating - 2L * usage.creating() + 1) / 2);
+        // Creations may hang for good. So a quarter of the places are kept for the shares that have none under way.
+        long mayCreate = Math.max(usage.creating() == 0 ? 1 : 0, 3L * size / 4 - creating - usage.creating());
         int wants = (int) Math.min(usage.wanted(), mayCreate);
         int asks = (int) Math.min((long) usage.wanted() + usage.wished(), mayCreate);
         if (share.wanted + share.granted > 0) {
@@ -71,6 +70,8 @@ final class Ledger {
         share.leaving = usage.leaving() + countEvictions(share);
         share.working -= share.leaving - usage.leaving();
         share.creating = usage.creating();
+        share.stalled = usage.stalled();
+        share.clogged = usage.clogged();
         share.granted = Math.min(share.granted, asks);
         share.wanted = Math.max(0, wants - share.granted);
         share.wished = asks - share.granted - share.wanted;
@@ -128,10 +129,10 @@ final class Ledger {
         for (Iterator<Share> each = inLine.iterator();
                 needed <= coming && detour < LONGEST_DETOUR && each.hasNext(); ) {
             Share share = each.next();
-            if (share.wanted == 0 || share.rank() > rank) {
+            if (share.wanted == 0 || share.rankInLine() > rank) {
                 break;
             }
-            if (share.since <= sinceBy) {
+            if (share.since <= sinceBy && share.rank() <= rank) {
                 needed += Math.min(share.wanted, rank - share.rank() + 1);
             } else {
                 detour++;

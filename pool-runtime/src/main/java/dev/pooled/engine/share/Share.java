@@ -23,6 +23,8 @@ public final class Share {
     int creating;
     int wanted;
     int wished;
+    boolean stalled;
+    boolean clogged;
 
     /** Places that are the partition's, and that it has yet to collect. */
     volatile int granted;
@@ -82,11 +84,18 @@ public final class Share {
                 && leaving == usage.leaving()
                 && creating == usage.creating()
                 && wanted == usage.wanted()
-                && wished == usage.wished();
+                && wished == usage.wished()
+                && stalled == usage.stalled()
+                && clogged == usage.clogged();
     }
 
-    /** Those with the lowest are served first, and those with the highest give way. */
+    /** Those with the highest give way to those with the lowest. */
     int rank() {
         return working + granted;
+    }
+
+    /** Those with the lowest get a free place first. Items that do not come back are no reason to go last. */
+    int rankInLine() {
+        return stalled && granted + creating == 0 ? 0 : rank();
     }
 }

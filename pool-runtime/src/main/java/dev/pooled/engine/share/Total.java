@@ -26,8 +26,8 @@ public final class Total {
     private static final long LATEST_LOOK = 25 * Time.MILLISECOND;
 
     /**
-     * After this long without any change, every partition is woken. One whose own callers have all gone would not notice a
-     * lease that was dropped, or an operation that an error cut short.
+     * After this long without any change, every partition is woken. One whose own callers have all gone would not notice an
+     * operation that an error cut short.
      */
     private static final long AUDIT = Time.SECOND;
 
@@ -59,11 +59,20 @@ public final class Total {
     @GuardedBy("this")
     private long lastAudit;
 
-    /** Whether a caller has timed out for lack of a place, and none has been granted since. */
     @GuardedBy("this")
-    private boolean timedOut;
+    private final Shortage shortage = new Shortage();
 
-    public Total(String id, Environment environment, int max, boolean keyed, @Nullable SharedLimit limit) {
+    private final Runnable recovered;
+
+    /** {@code recovered} is run, under no lock, when callers have stopped timing out for lack of places. */
+    public Total(
+            String id,
+            Environment environment,
+            int max,
+            boolean keyed,
+            @Nullable SharedLimit limit,
+            Runnable recovered) {
+        this.recovered = recovered;
         this.time = environment.time();
         this.keyed = keyed;
         this.alarm = environment.scheduler().alarm(this::look);
@@ -115,10 +124,17 @@ public final class Total {
 
     @GuardedBy("this")
     private void finish(long now) {
-        if (ledger.wanted > 0 || allowance.coming(ledger) < 0 || allowance.isAsking() || wakeUps.isBusy()) {
-            long pause = Math.max(SOONEST_LOOK, Math.min(LATEST_LOOK, (now - lastChange) / 4));
-            alarm.ringBy(now + pause + ledger.shares * Time.MICROSECOND);
+        if (ledger.wanted > 0
+                || allowance.coming(ledger) < 0
+                || allowance.isAsking()
+                || allowance.terms().pending()
+                || wakeUps.isBusy()) {
+            long quiet = now - lastChange;
+            // A pool without places has nothing of its own to look at, and there may be thousands like it.
+            long latest = ledger.held == 0 && quiet > AUDIT ? 4 * LATEST_LOOK : LATEST_LOOK;
+            alarm.ringBy(now + Math.max(SOONEST_LOOK, Math.min(latest, quiet / 4)) + ledger.shares * Time.MICROSECOND);
         }
+        alarm.ringBy(shortage.endsAt(ledger.wanted > 0));
         unfinished = false;
     }
 
@@ -165,6 +181,7 @@ public final class Total {
 
     /** Brings everything up to date. It is the timer's work, but any thread that holds no lock may do it. */
     public void look() {
+        boolean isOver;
         synchronized (this) {
             long now = begin();
             grantFreePlaces(null, true, now);
@@ -174,7 +191,11 @@ public final class Total {
                 wakeAll();
                 lastAudit = now;
             }
+            isOver = shortage.tryEnd(now, ledger.wanted > 0);
             finish(now);
+        }
+        if (isOver) {
+            recovered.run();
         }
         wakeUps.run();
     }
@@ -201,7 +222,7 @@ public final class Total {
                 }
                 ledger.grantOne(first);
                 lastChange = now;
-                timedOut = false;
+                shortage.ease();
             }
             more = allowance.report(ledger, always);
         }
@@ -213,7 +234,7 @@ public final class Total {
         while (ledger.wanted > allowance.coming(ledger)) {
             IdleItems.Candidate idle = idleItems.next();
             if (idle == null) {
-                if (looked || !idleItems.look(ledger.first(), now)) {
+                if (looked || !idleItems.look(ledger.first(), now, wakeUps)) {
                     return;
                 }
                 looked = true;
@@ -261,16 +282,20 @@ public final class Total {
         return allowance.terms();
     }
 
-    /** Notes that a caller has timed out for lack of a place, and returns a clause that says why. */
-    public synchronized String explainTimeout() {
-        timedOut = true;
-        return allowance.describe(ledger);
+    /** Notes that a caller has timed out for lack of a place, and returns whether that begins a shortage. */
+    public synchronized boolean noteTimeout() {
+        return shortage.noteTimeout(time.now());
+    }
+
+    /** Returns a clause that says why there is no place. */
+    public synchronized String describe() {
+        return allowance.describe(ledger)
+                + (ledger.creating == 0 ? "" : ", " + ledger.creating + " of them for creations that have not ended");
     }
 
     /** Whether callers have timed out for lack of a place, and holders still have every item. */
     public synchronized boolean isExhausted(int leased) {
-        timedOut &= leased > 0 && leased >= ledger.held;
-        return timedOut;
+        return shortage.isAcute() && leased > 0 && leased >= ledger.held;
     }
 
     /** The slots that callers have, of all shares. */

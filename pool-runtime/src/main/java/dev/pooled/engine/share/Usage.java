@@ -8,5 +8,8 @@ package dev.pooled.engine.share;
  * @param creating places whose creation has not ended, however long ago it began
  * @param wanted further places for callers who wait, for which others may have to give up items
  * @param wished further places that nobody waits for, as those for {@code min}
+ * @param stalled whether its callers have gone unserved for a while, although it has items
+ * @param clogged whether a {@code destroy} of its own is slow, so that the next may be too
  */
-public record Usage(int taken, int working, int leaving, int creating, int wanted, int wished) {}
+public record Usage(
+        int taken, int working, int leaving, int creating, int wanted, int wished, boolean stalled, boolean clogged) {}
