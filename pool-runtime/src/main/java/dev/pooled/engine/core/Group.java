@@ -224,27 +224,28 @@ public final class Group<T> implements Runnable {
     // Each of these returns a goal. Unless that has ended by then, whenEnded is called once it has, and must not block.
 
     public Goal fill(Consumer<Goal> whenEnded) {
-        return ask(partition ->
-                        partition.isForgotten() ? Optional.<Goal>empty() : Optional.of(partition.fill(whenEnded)))
+        return ask(partition -> partition.isForgotten()
+                        ? Optional.<Goal>empty()
+                        : Optional.of(partition.pursue(aims -> aims.fill(whenEnded))))
                 .orElseThrow(() -> new KeyForgottenException(Time.NEVER));
     }
 
     public Goal clear(Consumer<Goal> whenEnded) {
-        return ask(partition -> partition.clear(whenEnded));
+        return ask(partition -> partition.pursue(aims -> aims.clear(whenEnded)));
     }
 
     /** The goal that every item which has been retired so far is destroyed. */
     public Goal drain(Consumer<Goal> whenEnded) {
-        return ask(partition -> partition.drain(whenEnded));
+        return ask(partition -> partition.pursue(aims -> aims.drain(whenEnded)));
     }
 
     /** For a pool that is closing: the goal that the last item is destroyed. */
     public Goal empty(long timeout, Consumer<Goal> whenEnded) {
-        return ask(partition -> partition.empty(timeout, whenEnded));
+        return ask(partition -> partition.pursue(aims -> aims.empty(timeout, whenEnded)));
     }
 
     /** The goal that no {@code destroy} is queued or running, overdue ones aside. */
     public Goal finishDestroying(long timeout, Consumer<Goal> whenEnded) {
-        return ask(partition -> partition.finishDestroying(timeout, whenEnded));
+        return ask(partition -> partition.pursue(aims -> aims.finishDestroying(timeout, whenEnded)));
     }
 }

@@ -2,16 +2,11 @@ package dev.pooled.engine.core;
 
 import dev.pooled.DestroyReason;
 import dev.pooled.PoolOptions;
-import dev.pooled.SharedLimit;
 import dev.pooled.engine.event.Events;
 import dev.pooled.engine.exec.Time;
-import dev.pooled.engine.share.Total;
 import dev.pooled.internal.Counts;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * A set of interchangeable items and the callers who wait for them.
@@ -334,70 +329,18 @@ final class Partition<T> {
         return census.count(time.now());
     }
 
-    Goal fill(Consumer<Goal> whenEnded) {
-        // Not the present size: with a short maxLifetime, the first items may be gone before the last arrives.
-        long before = stock.admitted - supply.items();
-        BooleanSupplier isFilled = () -> hasTerms() && (stock.admitted - before >= capacity.min() || getsNoMore());
-        return pursue("the first items", isFilled, true, Time.NEVER, whenEnded);
-    }
-
-    /** Whether a shared limit, if there is one, has answered. Its failure is that of the goals. */
-    private boolean hasTerms() {
-        Total total = setup.common().total;
-        SharedLimit.Terms terms = total == null ? null : total.terms();
-        if (terms != null && terms.failure() != null) {
-            goals.refuseThoseThatNeedItems(refusals.limitFailed(terms.failure()));
-        } else if (terms != null && terms.pending()) {
-            timers.lookAgainAtOnce(time.now());
-        }
-        return terms == null || !terms.pending();
-    }
-
-    /** Others need their places more than this partition needs its {@code min}. */
-    private boolean getsNoMore() {
-        return calls.wanted(Step.CREATE) == 0 && capacity.isRefused();
-    }
-
-    Goal clear(Consumer<Goal> whenEnded) {
-        List<FactoryCall<T>> destructions = supply.isClosed() ? new ArrayList<>() : supply.retireAll();
-        growth.retrySoon();
-        BooleanSupplier isDone = () -> haveEnded(destructions) && (supply.spare() >= 0 || getsNoMore());
-        return pursue("clear to finish", isDone, true, rules.leaseTimeout, whenEnded);
-    }
-
-    Goal drain(Consumer<Goal> whenEnded) {
-        return pursue("the last old item", places.retiredAreGone(), false, Time.NEVER, whenEnded);
-    }
-
-    private static boolean haveEnded(List<? extends FactoryCall<?>> calls) {
-        while (!calls.isEmpty() && calls.get(calls.size() - 1).hasEnded()) {
-            calls.remove(calls.size() - 1);
-        }
-        return calls.isEmpty();
-    }
-
     void resized() {
         capacity.readBounds();
         settle();
         refuseImpatient();
     }
 
-    /** For a pool that is closing. The goal is that the last item is destroyed. */
-    Goal empty(long timeout, Consumer<Goal> whenEnded) {
-        return pursue("the last item", () -> places.taken() == 0, false, timeout, whenEnded);
-    }
-
-    Goal finishDestroying(long timeout, Consumer<Goal> whenEnded) {
-        return pursue("destroy", () -> calls.wanted(Step.DESTROY) == 0, false, timeout, whenEnded);
-    }
-
-    private Goal pursue(String name, BooleanSupplier isReached, boolean needsItems, long timeout, Consumer<Goal> then) {
-        long now = time.now();
-        Goal goal = new Goal(name, isReached, needsItems, now, timeout, then);
+    Goal pursue(Function<Aims<T>, Goal> aim) {
+        Goal goal = aim.apply(new Aims<>(setup, stock, timers, capacity, places, calls, supply, growth, goals));
         goals.add(goal);
         settle();
         if (!goal.hasEnded()) {
-            watch(goal.deadline, now);
+            watch(goal.deadline, goal.since);
             goal.waiting = true;
         }
         return goal;
