@@ -72,6 +72,6 @@ public final class Place<T> extends Slot {
     @Override
     public boolean isAbandoned() {
         LeaseTracker latest = tracker;
-        return isOn(dropped) || (latest != null && isOn(latest.turn) && latest.refersTo(null) && !latest.used);
+        return (dropped != NONE && isOn(dropped)) || (latest != null && isOn(latest.turn) && latest.refersTo(null) && !latest.used);
     }
 }

@@ -141,10 +141,10 @@ public final class Total {
     /** Takes in a partition's usage, and returns on how many places it must now start creations. */
     public synchronized int claim(Share share, Usage usage) {
         long now = begin();
-        boolean asksForMore = usage.wanted() > share.wanted + share.granted;
+        int askedBefore = share.wanted + share.granted;
         ledger.record(share, usage, keyed ? allowance.size() : allowance.terms().size(), now);
         grantFreePlaces(share, false, now);
-        if (share.wanted > 0 && asksForMore) {
+        if (share.wanted > 0 && share.wanted + share.granted > askedBefore) {
             lastChange = share.rank() == 0 ? now : lastChange;
             share.shortAt = now;
             evictIdleItems(now);
