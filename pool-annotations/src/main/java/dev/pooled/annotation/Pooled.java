@@ -8,8 +8,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Generates {@code <name><Item>Pool} and {@code <name><Item>Client} beside the annotated {@code ItemFactory}. Repeat it
- * for several pools from one factory.
+ * Generates {@code <name><Item>Pool} and {@code <name><Item>Client} beside the annotated {@code ItemFactory} or
+ * {@code KeyedItemFactory}. Repeat it for several pools from one factory.
  *
  * <p>Durations are text: {@code 500ms}, {@code 30s}, {@code 5m}, {@code 2h}, {@code 1d}, {@code PT30S} or {@code none}.
  * The compiler checks every value by the rules that the runtime uses.
@@ -19,7 +19,7 @@ import java.lang.annotation.Target;
 @Target(ElementType.TYPE)
 @Repeatable(Pooled.List.class)
 public @interface Pooled {
-    /** No limit, for {@link #max}, {@link #maxUses}, {@link #maxWaiters} and {@link #maxConcurrentCreates}. */
+    /** No limit, for {@link #max}, {@link #maxPerKey}, {@link #maxUses}, {@link #maxWaiters} and {@link #maxConcurrentCreates}. */
     int UNLIMITED = Integer.MAX_VALUE;
 
     /** The start of the generated class names and of the pool's id; a Java identifier. */
@@ -81,7 +81,7 @@ public @interface Pooled {
 
     /**
      * An interface of the item whose methods each stand alone. The pool's {@code facade()} implements it by leasing for
-     * each call.
+     * each call. A keyed pool has {@code facade(key)}.
      */
     Class<?> facade() default void.class;
 

@@ -22,8 +22,9 @@ import org.jspecify.annotations.Nullable;
  * @param spring whether the pool gets a Spring Boot configuration class
  * @param springConditions the annotated class's {@code @Profile} and the like
  * @param factoryType what the constructors take: the annotated class, or {@code ItemFactory<Item>} for a default factory
+ * @param key null for a pool without keys
  * @param itemName the item's part of the class names and of the id, such as {@code MailTransport} or {@code ByteArray}
- * @param isPublic whether the annotated class and the item are
+ * @param isPublic whether the annotated class, the key and the item are
  * @param deprecation the {@code @Deprecated} of the annotated class or the item, if any
  * @param warnings what a class that names the factory and the item must suppress
  * @param reusableAfter the failures that keep an item
@@ -45,6 +46,7 @@ public record PoolModel(
         ClassName poolClass,
         ClassName clientClass,
         TypeName factoryType,
+        @Nullable KeyType key,
         TypeName itemType,
         TypeName erasedItemType,
         String itemName,

@@ -1,5 +1,6 @@
 package dev.pooled.processor.read;
 
+import javax.lang.model.type.TypeKind;
 import dev.pooled.processor.model.Api;
 import java.util.Map;
 import java.util.Objects;
@@ -14,7 +15,7 @@ import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Types;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the item type of an annotated class, and checks that the class can make it. */
+/** Finds the item type and the key type of an annotated class, and checks that the class can make such items. */
 final class ItemFinder {
     private final Context context;
     private final TypeElement origin;
@@ -28,9 +29,12 @@ final class ItemFinder {
         this.hierarchy = Supertype.of((DeclaredType) origin.asType()).hierarchy();
     }
 
-    /** Returns the item type, or null after reporting why there is none. */
+    /** What a pool holds. A pool without keys has no key type. */
+    record Found(@Nullable TypeMirror key, TypeMirror item) {}
+
+    /** Returns the types, or null after reporting why there are none. */
     @Nullable
-    TypeMirror find(PoolAnnotation annotation) {
+    Found find(PoolAnnotation annotation) {
         if (Supertype.isGeneric(origin)) {
             site.reportOnClass(Problem.GENERIC_CLASS, origin.getSimpleName());
             return null;
@@ -42,7 +46,7 @@ final class ItemFinder {
         if (obstacle != null) {
             site.reportAt("defaultFactory", Problem.DEFAULT_FACTORY, origin.getSimpleName(), obstacle);
         }
-        return origin.asType();
+        return new Found(null, origin.asType());
     }
 
     /** Returns the constructor without parameters, if the class has one. */
@@ -53,8 +57,14 @@ final class ItemFinder {
                 .orElse(null);
     }
 
-    private @Nullable TypeMirror madeByFactory() {
-        Supertype factory = hierarchy.get(Api.ITEM_FACTORY.canonicalName());
+    private @Nullable Found madeByFactory() {
+        Supertype plain = hierarchy.get(Api.ITEM_FACTORY.canonicalName());
+        Supertype keyed = hierarchy.get(Api.KEYED_ITEM_FACTORY.canonicalName());
+        if (plain != null && keyed != null) {
+            site.reportOnClass(Problem.TWO_FACTORY_KINDS, origin.getSimpleName());
+            return null;
+        }
+        Supertype factory = keyed == null ? plain : keyed;
         if (factory == null) {
             // Any other supertype may stay unresolved: it may be waiting for this very pool.
             if (!reportMissing(hierarchy, site)) {
@@ -63,17 +73,32 @@ final class ItemFinder {
             return null;
         }
         if (factory.isErased()) {
-            site.reportOnClass(Problem.RAW_FACTORY, origin.getSimpleName());
+            String kind = factory.element().getSimpleName().toString();
+            String example = kind + (keyed == null ? "<YourItem>" : "<YourKey, YourItem>");
+            site.reportOnClass(Problem.RAW_FACTORY, origin.getSimpleName(), kind, example);
             return null;
         }
-        TypeMirror item = argumentOf(factory);
+        TypeMirror item = argumentOf(factory, keyed == null ? 0 : 1);
         Supertype strategy = hierarchy.get(Api.PREPARATION_STRATEGY.canonicalName());
         Types types = context.types();
-        if (strategy != null && !strategy.isErased() && !types.isSubtype(item, argumentOf(strategy))) {
+        if (strategy != null && !strategy.isErased() && !types.isSubtype(item, argumentOf(strategy, 0))) {
             site.reportOnClass(
-                    Problem.STRATEGY_MISMATCH, origin.getSimpleName(), text(item), text(argumentOf(strategy)));
+                    Problem.STRATEGY_MISMATCH, origin.getSimpleName(), text(item), text(argumentOf(strategy, 0)));
         }
-        return item;
+        return new Found(keyed == null ? null : checkedKey(argumentOf(keyed, 0)), item);
+    }
+
+    private TypeMirror checkedKey(TypeMirror key) {
+        if (key.getKind() == TypeKind.ARRAY) {
+            site.reportOnClass(
+                    Problem.BAD_KEY_TYPE,
+                    text(key),
+                    "is an array, which equals no other, so each lease would add a key. Use a String, a List or a"
+                            + " class with equals and hashCode");
+        } else if (key instanceof DeclaredType declared && !Supertype.isMissing(declared) && Supertype.isRaw(declared)) {
+            site.reportOnClass(Problem.BAD_KEY_TYPE, text(key), "is raw. Give it its type arguments");
+        }
+        return key;
     }
 
     /** Reports the unresolved types of a hierarchy, and says whether there are any. */
@@ -92,16 +117,16 @@ final class ItemFinder {
                 .toString();
     }
 
-    /** Returns the one type argument of a supertype, followed through the classes between. */
-    private TypeMirror argumentOf(Supertype supertype) {
+    /** Returns a type argument of a supertype, followed through the classes between. */
+    private TypeMirror argumentOf(Supertype supertype, int index) {
         DeclaredType resolved =
                 Subtypes.asSupertype((DeclaredType) origin.asType(), supertype.element(), context.types());
-        return Objects.requireNonNull(resolved).getTypeArguments().get(0);
+        return Objects.requireNonNull(resolved).getTypeArguments().get(index);
     }
 
     private @Nullable String obstacleToDefaultFactory(boolean containerBuilds) {
         ExecutableElement constructor = defaultConstructor(origin);
-        if (hierarchy.containsKey(Api.ITEM_FACTORY.canonicalName())) {
+        if (hierarchy.containsKey(Api.ITEM_FACTORY.canonicalName()) || hierarchy.containsKey(Api.KEYED_ITEM_FACTORY.canonicalName())) {
             return "it is a factory, not an item";
         }
         if (!(origin.getKind() == ElementKind.CLASS || origin.getKind() == ElementKind.RECORD)

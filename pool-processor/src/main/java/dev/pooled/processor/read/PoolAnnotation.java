@@ -77,7 +77,9 @@ record PoolAnnotation(
             try {
                 Setting.checkBounds(settings);
             } catch (IllegalArgumentException bad) {
-                site.reportAt(Option.MIN.key(), Problem.MIN_ABOVE_MAX, String.valueOf(bad.getMessage()));
+                String problem = String.valueOf(bad.getMessage());
+                Option bound = problem.contains(Option.MAX_PER_KEY.key()) ? Option.MAX_PER_KEY : Option.MAX;
+                site.reportAt(Option.MIN.key(), Problem.MIN_ABOVE_MAX, problem, bound.key());
             }
         }
         return options;

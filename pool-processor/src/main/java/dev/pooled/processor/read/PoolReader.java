@@ -1,5 +1,7 @@
 package dev.pooled.processor.read;
 
+import dev.pooled.option.Option;
+import dev.pooled.processor.model.KeyType;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
@@ -50,16 +52,22 @@ public final class PoolReader {
         if (annotation.spring() && context.find(Api.POOL_CONFIGURER.canonicalName()) == null) {
             site.reportAt("spring", Problem.STARTER_MISSING);
         }
-        TypeMirror item = new ItemFinder(context, site).find(annotation);
-        PoolModel pool = item == null ? null : read(site, annotation, item);
+        ItemFinder.Found found = new ItemFinder(context, site).find(annotation);
+        if (found != null && found.key() == null && annotation.options().containsKey(Option.MAX_PER_KEY)) {
+            site.reportAt(Option.MAX_PER_KEY.key(), Problem.NOT_KEYED, origin.getSimpleName());
+        }
+        PoolModel pool = found == null ? null : read(site, annotation, found.key(), found.item());
         return site.hasErrors() ? null : pool;
     }
 
-    private @Nullable PoolModel read(AnnotationSite site, PoolAnnotation annotation, TypeMirror item) {
+    private @Nullable PoolModel read(AnnotationSite site, PoolAnnotation annotation, @Nullable TypeMirror key, TypeMirror item) {
         UsedTypes used = new UsedTypes(context, Set.of(), Set.of());
         TypeConverter converter = new TypeConverter(used);
         ClassName originName = used.name((DeclaredType) origin.asType());
         TypeName itemType = converter.widen(item, Map.of()).withoutAnnotations();
+        if (key != null) {
+            converter.widen(key, Map.of()); // Notes the classes in it, for the checks below.
+        }
         Map<String, Supertype> hierarchy =
                 item instanceof DeclaredType declared ? Supertype.of(declared).hierarchy() : Map.of();
         used.missing().forEach(name -> site.reportOnClass(Problem.UNRESOLVED_TYPE, name));
@@ -108,7 +116,10 @@ public final class PoolReader {
                 .forEach(name -> site.reportAt("retiredBy", Problem.UNKNOWN_METHOD, OptionText.quote(name), itemName));
         List<ClassName> reusableAfter = failureClasses(annotation, site, used);
         List<ClosedFailure> closedFailures = ClosedFailureReader.read(context, site, annotation, used);
-        TypeMirror facade = annotation.facade();
+        TypeMirror facadeType = annotation.facade();
+        ForwardedType facade = facadeType == null
+                ? null
+                : new FacadeReader(context, site, item, facadeType, endings, guardReader.names()).read(generated);
         TypeElement job = context.find(Kotlin.JOB.canonicalName());
         List<Element> deprecatable = new ArrayList<>(List.of(origin));
         hierarchy.values().stream().limit(1).forEach(own -> deprecatable.add(own.element()));
@@ -123,6 +134,7 @@ public final class PoolReader {
                 poolClass,
                 clientClass,
                 annotation.defaultFactory() ? ParameterizedTypeName.get(Api.ITEM_FACTORY, itemType) : originName,
+                key == null ? null : keyType(key, facade),
                 itemType,
                 new TypeConverter(used.fresh()).erase(item),
                 itemName,
@@ -130,9 +142,7 @@ public final class PoolReader {
                 Annotations.deprecation(deprecatable, context),
                 used.warnings(),
                 client,
-                facade == null
-                        ? null
-                        : new FacadeReader(context, site, item, facade, endings, guardReader.names()).read(generated),
+                facade,
                 reusableAfter,
                 closedFailures,
                 intercepted,
@@ -140,6 +150,14 @@ public final class PoolReader {
                 StageReader.read(context, site, generated, members),
                 job != null && context.canSee(job),
                 hierarchy.values().stream().map(Supertype::element).anyMatch(PoolReader::usesLombok));
+    }
+
+    private KeyType keyType(TypeMirror key, @Nullable ForwardedType facade) {
+        return new KeyType(keyName(key, Set.of()), keyName(key, facade == null ? Set.of() : facade.hiddenNames()));
+    }
+
+    private TypeName keyName(TypeMirror key, Set<String> hidden) {
+        return new TypeConverter(new UsedTypes(context, Set.of(), hidden)).widen(key, Map.of()).withoutAnnotations();
     }
 
     /** Returns the classes as which a method may return the item, where the client should be able to stand for it. */

@@ -7,9 +7,14 @@ public enum Problem {
     RUNTIME_MISSING("Generated code needs the runtime. Add dev.pooled:pool-runtime as a dependency, and in a named"
             + " module also \"requires dev.pooled;\"."),
     STARTER_MISSING("spring = true needs the starter. Add dev.pooled:pool-spring-boot-starter as a dependency."),
-    NOT_A_FACTORY("%s does not implement ItemFactory. Implement ItemFactory<YourItem>, or set defaultFactory = true if"
-            + " this class is the item."),
-    RAW_FACTORY("%s implements ItemFactory without a type argument. Name the item type, as in ItemFactory<YourItem>."),
+    NOT_A_FACTORY("%s does not implement ItemFactory. Implement ItemFactory<YourItem> or"
+            + " KeyedItemFactory<YourKey, YourItem>, or set defaultFactory = true if this class is the item."),
+    RAW_FACTORY("%s implements %s without type arguments. Name them, as in %s."),
+    TWO_FACTORY_KINDS("%s is both an ItemFactory and a KeyedItemFactory, so it is not known whether its pool has keys."
+            + " Implement only one of them."),
+    BAD_KEY_TYPE("The key type %s %s."),
+    NOT_KEYED("maxPerKey is for a pool with keys, but %s is not a KeyedItemFactory. Use max, or implement"
+            + " KeyedItemFactory<YourKey, YourItem>."),
     GENERIC_CLASS("%s has type parameters, so its item type is not known. Put @Pooled on a factory that fixes them, as"
             + " in ItemFactory<Codec<String>>."),
     STRATEGY_MISMATCH("%s makes %s but prepares %s. Give ItemFactory and PreparationStrategy the same type argument."),
@@ -23,7 +28,7 @@ public enum Problem {
     BAD_NAME("name starts the generated class names, so it must be a Java identifier, but is %s. Use one such as"
             + " \"ReadPool\"."),
     BAD_OPTION("%s. Change the value, or leave it out for the default of %s."),
-    MIN_ABOVE_MAX("%s. Lower min or raise max."),
+    MIN_ABOVE_MAX("%s. Lower min or raise %s."),
     NAME_TAKEN("%s is already declared or generated. Give this pool another name, or rename that class."),
     ERASURE_CLASH("%s has methods %s that differ only in type arguments, so one class cannot declare them all. Rename"
             + " one, pool a wrapper, or use Pool.builder."),

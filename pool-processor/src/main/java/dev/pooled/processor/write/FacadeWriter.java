@@ -1,5 +1,7 @@
 package dev.pooled.processor.write;
 
+import java.util.Objects;
+import dev.pooled.processor.model.KeyType;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.MethodSpec;
@@ -11,6 +13,9 @@ import javax.lang.model.element.Modifier;
 
 /** Adds {@code facade()} to a pool, and the inner class behind it. */
 final class FacadeWriter {
+    /** How a keyed facade's methods name its key, since they may have a parameter called {@code key}. */
+    static final String KEY = "this.key";
+
     private FacadeWriter() {}
 
     static void addTo(TypeSpec.Builder poolType, PoolModel pool, ForwardedType forwarded) {
@@ -30,22 +35,31 @@ final class FacadeWriter {
                     .addComment("The facade holds nothing between calls, and the pool closes its items.")
                     .build());
         }
-        poolType.addType(facade.build())
-                .addField(FieldSpec.builder(forwarded.type(), "facade", Modifier.PRIVATE, Modifier.FINAL)
-                        .initializer("new $T()", name)
-                        .build())
-                .addMethod(MethodSpec.methodBuilder("facade")
-                        .addJavadoc("""
-                        Returns a thread-safe view that leases an item for each call.
+        MethodSpec.Builder accessor = MethodSpec.methodBuilder("facade")
+                .addJavadoc("""
+                        Returns a thread-safe view that leases an item$L for each call.
 
                         <p>A call blocks until it has an item, even one that returns a stage.
                         To wait without blocking, use {@link #callAsync}.
-                        """)
-                        .addJavadoc(
-                                SuspendCallWriter.suspends(forwarded) ? "A suspend function suspends instead.\n" : "")
-                        .addModifiers(Modifier.PUBLIC)
-                        .returns(forwarded.type())
-                        .addStatement("return facade")
-                        .build());
+                        """, pool.key() == null ? "" : " of this key")
+                .addJavadoc(SuspendCallWriter.suspends(forwarded) ? "A suspend function suspends instead.\n" : "")
+                .addModifiers(Modifier.PUBLIC)
+                .returns(forwarded.type());
+        KeyType key = pool.key();
+        if (key == null) {
+            poolType.addField(FieldSpec.builder(forwarded.type(), "facade", Modifier.PRIVATE, Modifier.FINAL)
+                    .initializer("new $T()", name)
+                    .build());
+            accessor.addStatement("return facade");
+        } else {
+            facade.addField(key.nameInFacade(), "key", Modifier.PRIVATE, Modifier.FINAL)
+                    .addMethod(MethodSpec.constructorBuilder()
+                            .addParameter(key.nameInFacade(), "key")
+                            .addStatement("$L = key", KEY)
+                            .build());
+            accessor.addParameter(key.name(), "key")
+                    .addStatement("return new $T($T.requireNonNull(key, $S))", name, Objects.class, "key");
+        }
+        poolType.addType(facade.build()).addMethod(accessor.build());
     }
 }

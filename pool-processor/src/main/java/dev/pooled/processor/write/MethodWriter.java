@@ -104,9 +104,10 @@ final class MethodWriter {
         } else if (suspends()) {
             String caller = arguments.set(arguments.size() - 1, local("resumed"));
             body.add(
-                            "return $T.whenLeased($T.this.leaseForClientAsync($L -> $L), $L, ($L, $L) -> {\n",
+                            "return $T.whenLeased($T.this.leaseForClientAsync($L$L -> $L), $L, ($L, $L) -> {\n",
                             SuspendCallWriter.name(pool),
                             pool.poolClass(),
+                            pool.key() == null ? "" : FacadeWriter.KEY + ", ",
                             lease,
                             lease,
                             caller,
@@ -116,7 +117,7 @@ final class MethodWriter {
             call();
             body.unindent().add("});\n");
         } else {
-            body.addStatement("var $L = $T.this.leaseForClient()", lease, pool.poolClass());
+            body.addStatement("var $L = $T.this.leaseForClient($L)", lease, pool.poolClass(), pool.key() == null ? "" : FacadeWriter.KEY);
             call();
         }
         return Declarations.method(pool, owner, method).addCode(body.build()).build();

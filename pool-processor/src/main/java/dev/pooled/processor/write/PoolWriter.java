@@ -1,5 +1,8 @@
 package dev.pooled.processor.write;
 
+import java.util.List;
+import com.palantir.javapoet.ParameterSpec;
+import dev.pooled.processor.model.KeyType;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
@@ -22,11 +25,11 @@ final class PoolWriter {
 
     static TypeSpec.Builder write(PoolModel pool) {
         ForwardedType facade = pool.facade();
-        TypeName builder = ParameterizedTypeName.get(Api.POOL_BUILDER, pool.itemType());
+        TypeName builder = typed(pool, Api.POOL_BUILDER, Api.KEYED_POOL_BUILDER);
         TypeSpec.Builder type = Declarations.topLevelClass(
                         pool, pool.poolClass(), facade == null ? Set.of() : facade.warnings())
                 .addModifiers(Modifier.FINAL)
-                .superclass(ParameterizedTypeName.get(Api.GENERATED_POOL, pool.itemType()))
+                .superclass(typed(pool, Api.GENERATED_POOL, Api.GENERATED_KEYED_POOL))
                 .addJavadoc(
                         "The pool {@code $L}, which {@code @Pooled} on {@link $T} asks for.\n",
                         pool.id(),
@@ -49,24 +52,41 @@ final class PoolWriter {
                                 pool.itemName(),
                                 pool.poolClass())
                         .build())
-                .addMethod(applyAnnotation(pool, builder))
-                .addMethod(MethodSpec.methodBuilder("client")
-                        .addJavadoc(
-                                "Leases an item, waiting as {@link #lease()} does. Closing the client releases it.\n")
-                        .addModifiers(Modifier.PUBLIC)
-                        .returns(pool.clientClass())
-                        .addStatement("return new $T(leaseForClient())", pool.clientClass())
-                        .build())
-                .addMethod(MethodSpec.methodBuilder("clientAsync")
-                        .addJavadoc("Leases an item without blocking, as {@link #leaseAsync()} does.\n")
-                        .addModifiers(Modifier.PUBLIC)
-                        .returns(ParameterizedTypeName.get(ClassName.get(CompletableFuture.class), pool.clientClass()))
-                        .addStatement("return leaseForClientAsync($T::new)", pool.clientClass())
-                        .build());
+                .addMethod(applyAnnotation(pool, builder));
+        addClientMethods(type, pool);
         if (facade != null) {
             FacadeWriter.addTo(type, pool, facade);
         }
         return type;
+    }
+
+    /** Returns whichever of the two classes fits the pool, with its type arguments. */
+    private static TypeName typed(PoolModel pool, ClassName plain, ClassName keyed) {
+        KeyType key = pool.key();
+        return key == null
+                ? ParameterizedTypeName.get(plain, pool.itemType())
+                : ParameterizedTypeName.get(keyed, key.name(), pool.itemType());
+    }
+
+    private static void addClientMethods(TypeSpec.Builder type, PoolModel pool) {
+        KeyType key = pool.key();
+        List<ParameterSpec> parameters =
+                key == null ? List.of() : List.of(ParameterSpec.builder(key.name(), "key").build());
+        String linked = key == null ? "" : "Object";
+        type.addMethod(MethodSpec.methodBuilder("client")
+                        .addJavadoc("Leases an item, waiting as {@link #lease($L)} does. Closing the client releases it.\n", linked)
+                        .addModifiers(Modifier.PUBLIC)
+                        .addParameters(parameters)
+                        .returns(pool.clientClass())
+                        .addStatement("return new $T(leaseForClient($L))", pool.clientClass(), key == null ? "" : "key")
+                        .build())
+                .addMethod(MethodSpec.methodBuilder("clientAsync")
+                        .addJavadoc("Leases an item without blocking, as {@link #leaseAsync($L)} does.\n", linked)
+                        .addModifiers(Modifier.PUBLIC)
+                        .addParameters(parameters)
+                        .returns(ParameterizedTypeName.get(ClassName.get(CompletableFuture.class), pool.clientClass()))
+                        .addStatement("return leaseForClientAsync($L$T::new)", key == null ? "" : "key, ", pool.clientClass())
+                        .build());
     }
 
     private static MethodSpec.Builder constructor(String javadoc) {

@@ -1,5 +1,6 @@
 package dev.pooled.processor.write;
 
+import java.util.List;
 import com.palantir.javapoet.AnnotationSpec;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
@@ -34,7 +35,8 @@ final class SpringConfigurationWriter {
     private SpringConfigurationWriter() {}
 
     static TypeSpec.Builder write(PoolModel pool) {
-        ForwardedType facade = pool.facade();
+        // A keyed pool's facade needs a key, so it cannot be a bean.
+        ForwardedType facade = pool.key() == null ? pool.facade() : null;
         String prefix = OptionKeys.forPool(pool.id()).prefix();
         ClassName name = pool.poolClass().peerClass(pool.poolClass().simpleName() + "Configuration");
         TypeSpec.Builder type = Declarations.topLevelClass(pool, name, facade == null ? Set.of() : facade.warnings())
@@ -55,8 +57,8 @@ final class SpringConfigurationWriter {
             type.addMethod(facadeBean(pool, facade));
         }
         type.addMethod(override("poolId", ClassName.get(String.class), CodeBlock.of("$S", pool.id())))
-                .addMethod(boundOptions());
-        for (Option option : Option.values()) {
+                .addMethod(boundOptions(pool));
+        for (Option option : optionsOf(pool)) {
             addProperty(type, option, pool.options().get(option));
         }
         return type;
@@ -80,7 +82,7 @@ final class SpringConfigurationWriter {
         }
         return method.addParameter(Api.POOL_CONFIGURER, "configurer")
                 .addStatement(
-                        "return new $1T(factory,$Wconfigurer.customizer($1T.class, this, factory))", pool.poolClass())
+                        "return new $1T(factory,$Wconfigurer.$2L($1T.class, this, factory))", pool.poolClass(), pool.key() == null ? "customizer" : "keyedCustomizer")
                 .build();
     }
 
@@ -108,8 +110,14 @@ final class SpringConfigurationWriter {
         return name.toString();
     }
 
-    private static MethodSpec boundOptions() {
-        CodeBlock entries = Arrays.stream(Option.values())
+    private static List<Option> optionsOf(PoolModel pool) {
+        return Arrays.stream(Option.values())
+                .filter(option -> option != Option.MAX_PER_KEY || pool.key() != null)
+                .toList();
+    }
+
+    private static MethodSpec boundOptions(PoolModel pool) {
+        CodeBlock entries = optionsOf(pool).stream()
                 .map(option -> CodeBlock.of(
                         "$T.entry($S, $L)",
                         Map.class,
