@@ -83,6 +83,11 @@
       <version>2.13.1</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.httpcomponents.core5</groupId>
+      <artifactId>httpcore5</artifactId>
+      <version>5.4.4</version>
+    </dependency>
+    <dependency>
       <groupId>org.vibur</groupId>
       <artifactId>vibur-object-pool</artifactId>
       <version>26.0</version>

@@ -46,18 +46,16 @@ record Harness(Effort effort, List<String> profilers, List<String> jvmArguments,
                     iterations.stream()
                             .map(iteration -> 1 / iteration.getPrimaryResult().getScore())
                             .toList(),
-                    secondary(iterations, "gc.alloc.rate.norm").stream()
-                            .mapToDouble(Double::doubleValue)
-                            .average()
-                            .orElseThrow(),
-                    null);
+                    mean(secondary(iterations, "gc.alloc.rate.norm")),
+                    null, null);
         }
+        double creations = mean(secondary(iterations, "creationsPerLease"));
         return new Measurement(
                 secondary(iterations, "figure"),
                 null,
                 job.style() == Style.CROWD
                         ? Collections.max(secondary(lastOfEachFork(result), "longestWaitNanos"))
-                        : null);
+                        : null, creations > 0 ? creations : null);
     }
 
     /** The wait that an iteration reports covers those before it. */
@@ -104,6 +102,10 @@ record Harness(Effort effort, List<String> profilers, List<String> jvmArguments,
                         .warmupIterations(Math.min(1, effort.warmups()))
                         .measurementIterations(Math.min(3, effort.iterations()));
         };
+    }
+
+    private static double mean(List<Double> values) {
+        return values.stream().mapToDouble(Double::doubleValue).average().orElseThrow();
     }
 
     private static List<Double> secondary(List<IterationResult> iterations, String label) {

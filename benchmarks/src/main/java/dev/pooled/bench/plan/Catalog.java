@@ -1,5 +1,7 @@
 package dev.pooled.bench.plan;
 
+import static dev.pooled.bench.plan.Peer.HTTPCORE;
+import dev.pooled.bench.workload.KeyedCycle;
 import static dev.pooled.bench.plan.Goal.NO_ALLOCATION;
 import static dev.pooled.bench.plan.Goal.extraNanos;
 import static dev.pooled.bench.plan.Goal.shorterWait;
@@ -59,11 +61,12 @@ case WORKLOADS -> concat(Stream.of(blocking(), crowds(), async(), reactive(), ho
                         List.of(Row.of("client-call", "A call through a held client", Job.of("Api.onClient"))
                                 .beside(ITEM, Job.of("Api.onItem"))
                                 .goals(extraNanos(2, ITEM)))));
+            case KEYED -> keyed();
             case POLLUTED -> polluted();
             case SIZES -> sizes();
             case OPERATIONS ->
                 concat(Stream.of(operations(8), operations(10_000), List.of(build(8), build(1000), timeOut())));
-            case MEMORY -> concat(Stream.of(memory(8), memory(10_000)));
+            case MEMORY -> concat(Stream.of(memory(8), memory(10_000), List.of(memoryPerKey())));
         };
     }
 
@@ -232,6 +235,46 @@ case WORKLOADS -> concat(Stream.of(blocking(), crowds(), async(), reactive(), ho
         return Stream.concat(methods.map(row -> row.goals(goals)), Stream.of(idle))
                 .map(row -> row.beside(LEASE, lease))
                 .toList();
+    }
+
+    private static List<Row> keyed() {
+        Job lease = Job.of("Api.lease");
+        return List.of(
+                warmKey(10, 1),
+                warmKey(10, KeyedCycle.MOST_THREADS),
+                warmKey(10_000, 1),
+                warmKey(10_000, KeyedCycle.MOST_THREADS),
+                tenants(16),
+                tenants(200),
+                Row.of("keyed-client", "Through client(key)", Job.of("KeyedApi.client"))
+                        .beside(LEASE, Job.of("KeyedApi.lease"))
+                        .goals(time(1.3, LEASE), NO_ALLOCATION),
+                Row.of("shared-limit", "lease() under a SharedLimit", lease.with("sharedLimit", true))
+                        .beside(LEASE, lease)
+                        .goals(time(1.1, LEASE), NO_ALLOCATION));
+    }
+
+    private static Row warmKey(int keys, int threads) {
+        // Many threads leave the compiler little time.
+        Job job = Job.of("KeyedCycle.cycle").with("keys", keys).threads(threads).stretch(threads == 1 ? 1 : 3);
+        String title = count(keys) + " warm keys, " + threads + (threads == 1 ? " thread" : " threads");
+        return Row.of("keyed-" + keys + "-" + threads, title, job)
+                .against(COMMONS, HTTPCORE)
+                .goals(speed(10, COMMONS), speed(3, HTTPCORE));
+    }
+
+    private static Row tenants(int callers) {
+        Job job = Job.of("Tenants.observe", Style.CROWD).with("callers", callers).stretch(3);
+        return Row.of("tenants-" + callers, "2,000 tenants on 50 places, " + callers + " threads", job)
+                .against(COMMONS)
+                .goals(speed(1), Goal.NO_MORE_CREATIONS, shorterWait(1));
+    }
+
+    private static Row memoryPerKey() {
+        Job job = Job.of("Memory.perKey", Style.HEAP).with("size", 10_000);
+        return Row.of("memory-key", "Per key with one item, 10,000 keys", job)
+                .against(COMMONS, HTTPCORE)
+                .goals(Goal.heapUnder(1024));
     }
 
     private static List<Row> polluted() {

@@ -6,7 +6,7 @@ import java.util.List;
  * A bound on Pooled's figure.
  *
  * @param kind what is compared, and in which direction
- * @param bound the factor, or the nanoseconds for {@link Kind#EXTRA_TIME}
+ * @param bound a factor, nanoseconds or bytes, as the kind says
  * @param rivals the best of these is the yardstick; none stands for all the row's pools
  */
 public record Goal(Kind kind, double bound, List<Peer> rivals) {
@@ -21,11 +21,21 @@ public record Goal(Kind kind, double bound, List<Peer> rivals) {
         /** The rival's longest wait over ours is above the bound. */
         WAIT,
         /** We allocate fewer bytes per operation than the bound. */
-        ALLOCATION
+        ALLOCATION,
+        /** Our creations per lease over the rival's are at most the bound. */
+        CREATIONS,
+        /** We keep fewer bytes of heap than the bound. */
+        HEAP
     }
 
     /** The smallest object takes 16 bytes. Less than one per operation is the harness's own. */
     public static final Goal NO_ALLOCATION = new Goal(Kind.ALLOCATION, 1, List.of());
+
+    public static final Goal NO_MORE_CREATIONS = new Goal(Kind.CREATIONS, 1, List.of());
+
+    public static Goal heapUnder(int bytes) {
+        return new Goal(Kind.HEAP, bytes, List.of());
+    }
 
     public static Goal speed(double factor, Peer... rivals) {
         return new Goal(Kind.SPEED, factor, List.of(rivals));

@@ -10,11 +10,13 @@ import org.openjdk.jmh.util.ListStatistics;
  * @param samples one for each measured iteration: nanoseconds of wall time per operation, or bytes of heap
  * @param allocatedBytes bytes allocated per operation, where JMH times the calls
  * @param longestWaitNanos the longest wait of any thread, in a crowd
+ * @param creationsPerLease the items made for each lease, in a crowd that makes any
  */
 public record Measurement(
         List<Double> samples,
         @Nullable Double allocatedBytes,
-        @Nullable Double longestWaitNanos) {
+        @Nullable Double longestWaitNanos,
+        @Nullable Double creationsPerLease) {
     public double mean() {
         return statistics().getMean();
     }

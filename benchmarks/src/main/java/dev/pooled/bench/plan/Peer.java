@@ -12,6 +12,7 @@ public enum Peer {
     COMMONS_LEAN("Commons Pool lean"),
     COMMONS_FAIR("Commons Pool fair"),
     VIBUR("Vibur"),
+    HTTPCORE("HttpCore"),
     REACTOR("reactor-pool"),
     FLOOR("the floor"),
     NO_POOL("no pool at all"),

@@ -4,6 +4,7 @@ package dev.pooled.bench.plan;
 public enum Section {
     WORKLOADS("Workloads"),
     API("Other ways to lease"),
+    KEYED("Keyed pools and shared limits"),
     POLLUTED("Several pools and factory types in one JVM"),
     SIZES("Other sizes and thread counts"),
     OPERATIONS("Other operations"),

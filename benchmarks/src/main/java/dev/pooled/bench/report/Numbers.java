@@ -36,6 +36,9 @@ public final class Numbers {
         if (measured.longestWaitNanos() != null) {
             text.append(", wait ").append(time(measured.longestWaitNanos()));
         }
+        if (measured.creationsPerLease() != null) {
+            text.append(", ").append(digits(measured.creationsPerLease(), 3)).append(" creations per lease");
+        }
         return text.toString();
     }
 

@@ -38,7 +38,7 @@ record Verdict(String ratio, String goal, String result) {
         for (Goal comparison : overall) {
             boolean covered = row.goals().stream()
                     .anyMatch(goal -> goal.rivals().isEmpty()
-                            && goal.kind() != Kind.ALLOCATION
+                            && !isAbsolute(goal) && goal.kind() != Kind.CREATIONS
                             && (goal.kind() == Kind.WAIT) == (comparison.kind() == Kind.WAIT));
             String ratio = of(comparison, row, results).ratio;
             if (!covered && !ratio.isEmpty() && verdicts.stream().noneMatch(verdict -> verdict.ratio.equals(ratio))) {
@@ -54,8 +54,8 @@ record Verdict(String ratio, String goal, String result) {
             return new Verdict("", wording(goal), NOT_MEASURED);
         }
         double ours = figure(goal.kind(), measured.get());
-        if (goal.kind() == Kind.ALLOCATION) {
-            return new Verdict(Numbers.bytes(ours) + " allocated", wording(goal), ours < goal.bound() ? MET : MISSED);
+        if (isAbsolute(goal)) {
+            return new Verdict(Numbers.bytes(ours) + (goal.kind() == Kind.HEAP ? " kept" : " allocated"), wording(goal), ours < goal.bound() ? MET : MISSED);
         }
         List<Peer> rivals = goal.rivals().isEmpty() ? row.pools() : goal.rivals();
         Map<Peer, Double> figures = new LinkedHashMap<>();
@@ -73,9 +73,14 @@ record Verdict(String ratio, String goal, String result) {
                 isMet(goal, ours, best.getValue()) ? pass : MISSED);
     }
 
+    private static boolean isAbsolute(Goal goal) {
+        return goal.kind() == Kind.ALLOCATION || goal.kind() == Kind.HEAP;
+    }
+
     private static double figure(Kind kind, Measurement measured) {
         return switch (kind) {
-            case SPEED, TIME, EXTRA_TIME -> measured.mean();
+            case SPEED, TIME, EXTRA_TIME, HEAP -> measured.mean();
+ case CREATIONS -> Objects.requireNonNullElse(measured.creationsPerLease(), 0.0);
             case WAIT -> Objects.requireNonNull(measured.longestWaitNanos());
             case ALLOCATION -> Objects.requireNonNull(measured.allocatedBytes());
         };
@@ -84,10 +89,10 @@ record Verdict(String ratio, String goal, String result) {
     private static boolean isMet(Goal goal, double ours, double theirs) {
         return switch (goal.kind()) {
             case SPEED -> theirs / ours >= goal.bound();
-            case TIME -> ours / theirs <= goal.bound();
+            case TIME, CREATIONS -> ours / theirs <= goal.bound();
             case EXTRA_TIME -> ours - theirs <= goal.bound();
             case WAIT -> theirs / ours > goal.bound();
-            case ALLOCATION -> ours < goal.bound();
+            case ALLOCATION, HEAP -> ours < goal.bound();
         };
     }
 
@@ -97,7 +102,8 @@ record Verdict(String ratio, String goal, String result) {
         }
         return switch (kind) {
             case SPEED -> Numbers.factor(theirs / ours) + " the speed of " + rival;
-            case TIME, ALLOCATION -> Numbers.factor(ours / theirs) + " the time of " + rival;
+            case CREATIONS -> Numbers.factor(ours / theirs) + " the creations of " + rival;
+            case TIME, ALLOCATION, HEAP -> Numbers.factor(ours / theirs) + " the time of " + rival;
             case EXTRA_TIME -> String.format(Locale.ROOT, "%+.2f ns over %s", ours - theirs, rival);
             case WAIT -> rival + " waits " + Numbers.factor(theirs / ours) + " as long";
         };
@@ -107,10 +113,11 @@ record Verdict(String ratio, String goal, String result) {
         String bound = Numbers.exact(goal.bound());
         return switch (goal.kind()) {
             case SPEED -> "at least " + bound + "x";
-            case TIME -> "at most " + bound + "x";
+            case TIME, CREATIONS -> "at most " + bound + "x";
             case EXTRA_TIME -> "at most " + bound + " ns";
             case WAIT -> "over " + bound + "x";
             case ALLOCATION -> "no allocation";
+ case HEAP -> "under " + bound + " B";
         };
     }
 }

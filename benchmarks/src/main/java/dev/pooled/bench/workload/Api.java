@@ -1,5 +1,6 @@
 package dev.pooled.bench.workload;
 
+import dev.pooled.SharedLimit;
 import dev.pooled.Lease;
 import dev.pooled.LeaseTimeoutException;
 import dev.pooled.PoolStats;
@@ -34,6 +35,9 @@ public class Api {
     @Param("false")
     public boolean polluted;
 
+    @Param("false")
+    public boolean sharedLimit;
+
     private WidgetPool pool;
     private Numbered facade;
     private int extra;
@@ -42,6 +46,9 @@ public class Api {
     public void open() throws Exception {
         pool = new WidgetPool(new WidgetFactory(), builder -> {
             builder.min(size).max(size);
+            if (sharedLimit) {
+                builder.limit(SharedLimit.of(size));
+            }
             if (idleTimeout) {
                 // Room to shrink, so that upkeep has a reason to watch the items.
                 builder.max(2 * size).idleTimeout(Duration.ofSeconds(1));

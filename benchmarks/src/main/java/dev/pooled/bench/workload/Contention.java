@@ -89,7 +89,7 @@ public class Contention {
     }
 
     /** Parks for the whole time: a pool that left a spare permit behind must not get a shorter hold for it. */
-    private static void park(long nanos) {
+    static void park(long nanos) {
         long end = System.nanoTime() + nanos;
         for (long left = nanos; left > 0; left = end - System.nanoTime()) {
             LockSupport.parkNanos(left);

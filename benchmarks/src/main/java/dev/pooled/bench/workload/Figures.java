@@ -12,4 +12,7 @@ public class Figures {
     public double figure;
 
     public double longestWaitNanos;
+
+    /** Zero where the items are all made before timing starts. */
+    public double creationsPerLease;
 }

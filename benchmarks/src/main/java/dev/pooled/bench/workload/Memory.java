@@ -1,5 +1,9 @@
 package dev.pooled.bench.workload;
 
+import java.lang.ref.Reference;
+import dev.pooled.bench.contender.KeyedLender;
+import dev.pooled.bench.contender.KeyedContender;
+import dev.pooled.bench.item.TenantWidgetFactory;
 import dev.pooled.bench.contender.AsyncContender;
 import dev.pooled.bench.contender.Contender;
 import dev.pooled.bench.contender.Shape;
@@ -53,6 +57,20 @@ public class Memory {
         long before = heapInUse();
         lines.forEach(line -> line.add(size));
         figures.figure = bytesEach(before);
+    }
+
+    /** The bytes of a key with one idle item, which takes 16 of them. The key itself is not counted. */
+    @Benchmark
+    public void perKey(Figures figures) throws Exception {
+        Integer[] keys = KeyedLender.keys(size);
+        long before = heapInUse();
+        for (int i = 0; i < copies(); i++) {
+            KeyedLender<Object> lender = KeyedContender.valueOf(contender).open(new TenantWidgetFactory(0), size, 3);
+            opened.add(lender::close);
+            lender.warm(keys);
+        }
+        figures.figure = bytesEach(before);
+        Reference.reachabilityFence(keys);
     }
 
     @TearDown

@@ -79,6 +79,26 @@ class ReportTest {
                 .containsExactly(new Verdict(extra + " ns over the bare item", "at most 2 ns", result));
     }
 
+    @ParameterizedTest
+    @CsvSource({"0.4, 0.800x, met", "0.6, 1.20x, missed"})
+    void creationsAreComparedForEachLease(double ours, String factor, String result) {
+        Row row = row("tenants-16");
+        results.measured().put(row.ours().key(), new Measurement(List.of(1.0), null, 1.0, ours));
+        results.measured().put(row.peers().get(Peer.COMMONS).key(), new Measurement(List.of(2.0), null, 2.0, 0.5));
+
+        assertThat(Verdict.of(row, results))
+                .contains(new Verdict(factor + " the creations of Commons Pool", "at most 1x", result));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1023, met", "1024, missed"})
+    void aHeapGoalNeedsNoPeer(double ours, String result) {
+        Row row = row("memory-key");
+        record(row.ours(), ours, 0);
+
+        assertThat(Verdict.of(row, results)).extracting(Verdict::result).containsExactly(result);
+    }
+
     @Test
     void aGoalIsNeverPlainlyMetWhileAPeerIsMissing() {
         Row row = row("batch");
@@ -95,7 +115,7 @@ class ReportTest {
     @Test
     void theTableGivesFiguresWithTheirErrorAndSaysWhyOneIsMissing() {
         Row row = row("async-free");
-        Measurement ours = new Measurement(List.of(1100.0, 1200.0, 1300.0), 48.2, null);
+        Measurement ours = new Measurement(List.of(1100.0, 1200.0, 1300.0), 48.2, null, null);
         results.measured().put(row.ours().key(), ours);
         results.missing().put(row.peers().get(Peer.REACTOR).key(), "failed");
 
@@ -149,6 +169,6 @@ class ReportTest {
                         new Measurement(
                                 List.of(nanos),
                                 job.style() == Style.CALLS ? bytesOrWait : null,
-                                job.style() == Style.CROWD ? bytesOrWait : null));
+                                job.style() == Style.CROWD ? bytesOrWait : null, null));
     }
 }
