@@ -137,6 +137,7 @@ public final class Chart {
             case COMMONS_LEAN -> "path d=\"M0 -7l7 12h-14z\" fill=\"none\" stroke=\"#c43e00\" stroke-width=\"2\"";
             case COMMONS_FAIR -> "path d=\"M-6 -6l12 12m0 -12l-12 12\" stroke=\"#c43e00\" stroke-width=\"2.5\"";
             case VIBUR -> "path d=\"M0 -7l6 7l-6 7l-6 -7z\" fill=\"#009e73\"";
+            case HTTPCORE -> "path d=\"M0 -7l6 7l-6 7l-6 -7z\" fill=\"none\" stroke=\"#009e73\" stroke-width=\"2\"";
             case REACTOR -> "path d=\"M0 7l7 -12h-14z\" fill=\"#a3499b\"";
             case FLOOR, NO_POOL, SMALL_POOL, LEASE, ITEM -> throw new IllegalArgumentException(peer + " is not a pool");
         };
