@@ -27,6 +27,23 @@ fun aFacadeLendsItsItemToOneCallerAtATime() = withPool { pool ->
     assertThat(pool.stats().leased()).isZero()
 }
 
+fun aKeyedFacadeSuspendsForItsOwnKeyAlone() {
+    KeyedTalkPool { Session() }.use { pool ->
+        runBlocking {
+            val reply = CompletableDeferred<String>()
+            val holder = async(start = CoroutineStart.UNDISPATCHED) { pool.facade("a").answer(reply) }
+            val waiter = async(start = CoroutineStart.UNDISPATCHED) { pool.facade("a").ask("q") }
+
+            assertThat(pool.facade("b").ask("r")).isEqualTo("answer to r")
+            assertThat(waiter.isCompleted).isFalse()
+            reply.complete("done")
+            assertThat(awaitAll(holder, waiter)).containsExactly("done", "answer to q")
+            assertThat(pool.keys()).containsExactlyInAnyOrder("a", "b")
+            assertThat(pool.stats().leased()).isZero()
+        }
+    }
+}
+
 fun aCallerResumesOnItsOwnDispatcherAfterTheRelease() = withPool { pool ->
     val own = Thread.currentThread()
     val parked = CompletableDeferred<kotlin.coroutines.Continuation<Int>>()

@@ -2,15 +2,18 @@ package dev.pooled.processor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pooled.KeyedPool;
+import dev.pooled.ManagedPool;
 import dev.pooled.Pool;
-import dev.pooled.PoolBuilder;
 import dev.pooled.PoolOptions;
 import dev.pooled.annotation.Pooled;
 import dev.pooled.option.Option;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,13 +55,17 @@ class OptionTableTest {
         Object unusual =
                 usual instanceof Boolean flag ? (Object) !flag : option.parse(usual instanceof Integer ? "2" : "77s");
         Class<?> parameter = MethodType.methodType(option.type()).unwrap().returnType();
-        PoolBuilder<Object> builder = Pool.builder(Object::new);
+        List<Object> builders = new ArrayList<>(List.of(KeyedPool.builder(key -> new Object())));
+        if (option != Option.MAX_PER_KEY) {
+            builders.add(Pool.builder(Object::new));
+        }
 
-        PoolBuilder.class.getMethod(option.key(), parameter).invoke(builder, unusual);
-
-        try (Pool<Object> pool = builder.build()) {
-            assertThat(PoolOptions.class.getMethod(option.key()).invoke(pool.options()))
-                    .isEqualTo(unusual);
+        for (Object builder : builders) {
+            builder.getClass().getMethod(option.key(), parameter).invoke(builder, unusual);
+            try (var pool = (ManagedPool) builder.getClass().getMethod("build").invoke(builder)) {
+                assertThat(PoolOptions.class.getMethod(option.key()).invoke(pool.options()))
+                        .isEqualTo(unusual);
+            }
         }
     }
 }

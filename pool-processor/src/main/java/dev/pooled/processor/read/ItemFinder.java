@@ -1,6 +1,5 @@
 package dev.pooled.processor.read;
 
-import javax.lang.model.type.TypeKind;
 import dev.pooled.processor.model.Api;
 import java.util.Map;
 import java.util.Objects;
@@ -10,6 +9,7 @@ import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Types;
@@ -95,7 +95,9 @@ final class ItemFinder {
                     text(key),
                     "is an array, which equals no other, so each lease would add a key. Use a String, a List or a"
                             + " class with equals and hashCode");
-        } else if (key instanceof DeclaredType declared && !Supertype.isMissing(declared) && Supertype.isRaw(declared)) {
+        } else if (key instanceof DeclaredType declared
+                && !Supertype.isMissing(declared)
+                && Supertype.isRaw(declared)) {
             site.reportOnClass(Problem.BAD_KEY_TYPE, text(key), "is raw. Give it its type arguments");
         }
         return key;
@@ -126,7 +128,8 @@ final class ItemFinder {
 
     private @Nullable String obstacleToDefaultFactory(boolean containerBuilds) {
         ExecutableElement constructor = defaultConstructor(origin);
-        if (hierarchy.containsKey(Api.ITEM_FACTORY.canonicalName()) || hierarchy.containsKey(Api.KEYED_ITEM_FACTORY.canonicalName())) {
+        if (hierarchy.containsKey(Api.ITEM_FACTORY.canonicalName())
+                || hierarchy.containsKey(Api.KEYED_ITEM_FACTORY.canonicalName())) {
             return "it is a factory, not an item";
         }
         if (!(origin.getKind() == ElementKind.CLASS || origin.getKind() == ElementKind.RECORD)

@@ -1,14 +1,14 @@
 package dev.pooled.processor.read;
 
-import dev.pooled.option.Option;
-import dev.pooled.processor.model.KeyType;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
+import dev.pooled.option.Option;
 import dev.pooled.option.OptionText;
 import dev.pooled.processor.model.Api;
 import dev.pooled.processor.model.ClosedFailure;
 import dev.pooled.processor.model.ForwardedType;
+import dev.pooled.processor.model.KeyType;
 import dev.pooled.processor.model.Kotlin;
 import dev.pooled.processor.model.PoolModel;
 import java.util.ArrayList;
@@ -60,7 +60,8 @@ public final class PoolReader {
         return site.hasErrors() ? null : pool;
     }
 
-    private @Nullable PoolModel read(AnnotationSite site, PoolAnnotation annotation, @Nullable TypeMirror key, TypeMirror item) {
+    private @Nullable PoolModel read(
+            AnnotationSite site, PoolAnnotation annotation, @Nullable TypeMirror key, TypeMirror item) {
         UsedTypes used = new UsedTypes(context, Set.of(), Set.of());
         TypeConverter converter = new TypeConverter(used);
         ClassName originName = used.name((DeclaredType) origin.asType());
@@ -157,7 +158,9 @@ public final class PoolReader {
     }
 
     private TypeName keyName(TypeMirror key, Set<String> hidden) {
-        return new TypeConverter(new UsedTypes(context, Set.of(), hidden)).widen(key, Map.of()).withoutAnnotations();
+        return new TypeConverter(new UsedTypes(context, Set.of(), hidden))
+                .widen(key, Map.of())
+                .withoutAnnotations();
     }
 
     /** Returns the classes as which a method may return the item, where the client should be able to stand for it. */

@@ -1,14 +1,14 @@
 package dev.pooled.processor.write;
 
-import java.util.Objects;
-import dev.pooled.processor.model.KeyType;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeSpec;
 import dev.pooled.processor.model.ForwardedMethod;
 import dev.pooled.processor.model.ForwardedType;
+import dev.pooled.processor.model.KeyType;
 import dev.pooled.processor.model.PoolModel;
+import java.util.Objects;
 import javax.lang.model.element.Modifier;
 
 /** Adds {@code facade()} to a pool, and the inner class behind it. */

@@ -117,7 +117,11 @@ final class MethodWriter {
             call();
             body.unindent().add("});\n");
         } else {
-            body.addStatement("var $L = $T.this.leaseForClient($L)", lease, pool.poolClass(), pool.key() == null ? "" : FacadeWriter.KEY);
+            body.addStatement(
+                    "var $L = $T.this.leaseForClient($L)",
+                    lease,
+                    pool.poolClass(),
+                    pool.key() == null ? "" : FacadeWriter.KEY);
             call();
         }
         return Declarations.method(pool, owner, method).addCode(body.build()).build();

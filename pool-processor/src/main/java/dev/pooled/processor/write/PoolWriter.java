@@ -1,19 +1,19 @@
 package dev.pooled.processor.write;
 
-import java.util.List;
-import com.palantir.javapoet.ParameterSpec;
-import dev.pooled.processor.model.KeyType;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.ParameterSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.pooled.option.Option;
 import dev.pooled.processor.model.Api;
 import dev.pooled.processor.model.ForwardedType;
+import dev.pooled.processor.model.KeyType;
 import dev.pooled.processor.model.PoolModel;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -70,11 +70,14 @@ final class PoolWriter {
 
     private static void addClientMethods(TypeSpec.Builder type, PoolModel pool) {
         KeyType key = pool.key();
-        List<ParameterSpec> parameters =
-                key == null ? List.of() : List.of(ParameterSpec.builder(key.name(), "key").build());
+        List<ParameterSpec> parameters = key == null
+                ? List.of()
+                : List.of(ParameterSpec.builder(key.name(), "key").build());
         String linked = key == null ? "" : "Object";
         type.addMethod(MethodSpec.methodBuilder("client")
-                        .addJavadoc("Leases an item, waiting as {@link #lease($L)} does. Closing the client releases it.\n", linked)
+                        .addJavadoc(
+                                "Leases an item, waiting as {@link #lease($L)} does. Closing the client releases it.\n",
+                                linked)
                         .addModifiers(Modifier.PUBLIC)
                         .addParameters(parameters)
                         .returns(pool.clientClass())
@@ -85,7 +88,8 @@ final class PoolWriter {
                         .addModifiers(Modifier.PUBLIC)
                         .addParameters(parameters)
                         .returns(ParameterizedTypeName.get(ClassName.get(CompletableFuture.class), pool.clientClass()))
-                        .addStatement("return leaseForClientAsync($L$T::new)", key == null ? "" : "key, ", pool.clientClass())
+                        .addStatement(
+                                "return leaseForClientAsync($L$T::new)", key == null ? "" : "key, ", pool.clientClass())
                         .build());
     }
 

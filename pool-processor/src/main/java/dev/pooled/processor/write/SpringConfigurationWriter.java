@@ -1,6 +1,5 @@
 package dev.pooled.processor.write;
 
-import java.util.List;
 import com.palantir.javapoet.AnnotationSpec;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
@@ -16,6 +15,7 @@ import dev.pooled.processor.model.Api;
 import dev.pooled.processor.model.ForwardedType;
 import dev.pooled.processor.model.PoolModel;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -82,7 +82,9 @@ final class SpringConfigurationWriter {
         }
         return method.addParameter(Api.POOL_CONFIGURER, "configurer")
                 .addStatement(
-                        "return new $1T(factory,$Wconfigurer.$2L($1T.class, this, factory))", pool.poolClass(), pool.key() == null ? "customizer" : "keyedCustomizer")
+                        "return new $1T(factory,$Wconfigurer.$2L($1T.class, this, factory))",
+                        pool.poolClass(),
+                        pool.key() == null ? "customizer" : "keyedCustomizer")
                 .build();
     }
 

@@ -1,0 +1,121 @@
+package keyed;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNullPointerException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pooled.AsyncKeyedItemFactory;
+import dev.pooled.KeyedItemFactory;
+import dev.pooled.PoolRegistry;
+import dev.pooled.annotation.Pooled;
+import java.lang.reflect.Modifier;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+
+public class KeyedChecks {
+    /** Takes the names that a keyed facade needs: its field's, and its key type's. */
+    public interface Store {
+        String key = "constant";
+
+        enum Tenant {}
+
+        String get(String key);
+
+        CompletionStage<String> later(CompletionStage<String> reply);
+    }
+
+    public record Shelf(String owner) implements Store {
+        public String get(String key) { return owner + "/" + key.strip(); }
+
+        public CompletionStage<String> later(CompletionStage<String> reply) { return reply; }
+    }
+
+    @Pooled(name = "Tenant", max = 3, maxPerKey = 1, facade = Store.class)
+    public interface Shelves extends KeyedItemFactory<Tenant, Shelf> {}
+
+    interface Flipped<T, K> extends AsyncKeyedItemFactory<K, T> {}
+
+    @Pooled(name = "Path", facade = Store.class)
+    public interface AsyncShelves extends Flipped<Shelf, List<? extends CharSequence>> {}
+
+    @Deprecated
+    public record Old() {}
+
+    @Pooled(name = "Old")
+    @SuppressWarnings("deprecation")
+    interface OldShelves extends KeyedItemFactory<Old, Shelf> {}
+
+    @Pooled(name = "Timed")
+    interface TimedShelves extends KeyedItemFactory<Duration, Shelf> {}
+
+    private static final Tenant ANN = new Tenant("ann");
+    private static final Tenant BOB = new Tenant("bob");
+
+    private static TenantShelfPool open() {
+        return new TenantShelfPool(tenant -> new Shelf(tenant.name()));
+    }
+
+    public static void aClientHasAnItemOfItsKey() {
+        try (var pool = open()) {
+            try (TenantShelfClient ann = pool.client(ANN); TenantShelfClient bob = pool.clientAsync(BOB).join()) {
+                assertThat(ann.get("x") + " " + bob.get("y")).isEqualTo("ann/x bob/y");
+                assertThat(pool.tryLease(ANN)).isEmpty();
+            }
+            assertThat(pool.stats().available()).isEqualTo(2);
+            assertThat(pool.id()).isEqualTo("Tenant.Shelf");
+        }
+    }
+
+    public static void aFacadeLeasesForEachCallUnderItsOwnKey() {
+        try (var pool = open()) {
+            Store ann = pool.facade(ANN);
+            Store bob = pool.facade(BOB);
+            assertThat(pool.keys()).isEmpty();
+            assertThat(ann.get("x") + " " + bob.get("y")).isEqualTo("ann/x bob/y");
+
+            var reply = new CompletableFuture<String>();
+            CompletionStage<String> running = ann.later(reply);
+            assertThat(pool.stats(ANN).leased()).isOne();
+            reply.complete("done");
+            assertThat(running.toCompletableFuture().join()).isEqualTo("done");
+            assertThat(pool.stats().leased()).isZero();
+        }
+    }
+
+    public static void aFailedCallRetiresTheItem() {
+        try (var pool = open()) {
+            assertThatThrownBy(() -> pool.facade(ANN).get(null)).isInstanceOf(NullPointerException.class);
+            pool.facade(ANN).get("x");
+            assertThat(pool.stats().totalCreated()).isEqualTo(2);
+        }
+    }
+
+    public static void aNullKeyIsRefusedAtOnce() {
+        try (var pool = open()) {
+            assertThatNullPointerException().isThrownBy(() -> pool.facade(null)).withMessage("key");
+            assertThatNullPointerException().isThrownBy(() -> pool.client(null));
+        }
+    }
+
+    public static void anAsyncFactoryMayInheritItsTypes() {
+        try (var pool = new PathShelfPool(path -> completedFuture(new Shelf(String.join("/", path))), builder -> builder.maxPerKey(2))) {
+            assertThat(pool.facade(List.of("a", "b")).get("c")).isEqualTo("a/b/c");
+            assertThat(pool.options().maxPerKey()).isEqualTo(2);
+        }
+    }
+
+    public static void aPoolIsNoMorePublicThanItsKey() {
+        assertThat(Modifier.isPublic(TenantShelfPool.class.getModifiers())).isFalse();
+        assertThat(Modifier.isPublic(PathShelfPool.class.getModifiers())).isTrue();
+    }
+
+    public static void theRegistryKnowsTheItemType() {
+        try (var registry = new PoolRegistry()) {
+            TenantShelfPool pool = registry.register(open());
+            assertThat(registry.getKeyed("Tenant", Shelf.class)).isSameAs(pool);
+        }
+    }
+}

@@ -1,0 +1,3 @@
+package keyed;
+
+record Tenant(String name) {}
