@@ -1,15 +1,16 @@
 package dev.pooled.jmx;
 
-import dev.pooled.Pool;
+import dev.pooled.KeyedPool;
+import dev.pooled.ManagedPool;
 import dev.pooled.PoolException;
 import javax.management.MBeanOperationInfo;
 import javax.management.MBeanParameterInfo;
 import javax.management.StandardMBean;
 
 final class PoolBean extends StandardMBean implements PoolMXBean {
-    private final Pool<?> pool;
+    private final ManagedPool pool;
 
-    PoolBean(Pool<?> pool) {
+    PoolBean(ManagedPool pool) {
         super(PoolMXBean.class, true);
         this.pool = pool;
     }
@@ -86,7 +87,7 @@ final class PoolBean extends StandardMBean implements PoolMXBean {
 
     @Override
     public String getCreationFailure() {
-        return pool.stats().creationFailure().map(Throwable::toString).orElse("");
+        return pool.stats().creationFailure().map(this::describe).orElse("");
     }
 
     @Override
@@ -117,12 +118,18 @@ final class PoolBean extends StandardMBean implements PoolMXBean {
 
     /** A console has neither our exception classes nor the factory's, so it gets their text. */
     @SuppressWarnings("UnusedException")
-    private static void forRemoteCaller(Runnable operation) {
+    private void forRemoteCaller(Runnable operation) {
         try {
             operation.run();
         } catch (PoolException failure) {
             Throwable cause = failure.getCause();
-            throw new IllegalStateException(cause == null ? failure.toString() : failure + "; caused by " + cause);
+            throw new IllegalStateException(
+                    describe(failure) + (cause == null ? "" : "; caused by " + describe(cause)));
         }
+    }
+
+    /** The text of a keyed pool's failure may quote a key. */
+    private String describe(Throwable failure) {
+        return pool instanceof KeyedPool ? failure.getClass().getName() : failure.toString();
     }
 }

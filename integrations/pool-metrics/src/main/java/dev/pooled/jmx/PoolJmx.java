@@ -1,5 +1,7 @@
 package dev.pooled.jmx;
 
+import dev.pooled.KeyedPool;
+import dev.pooled.ManagedPool;
 import dev.pooled.Pool;
 import dev.pooled.metrics.Export;
 import java.lang.management.ManagementFactory;
@@ -23,11 +25,16 @@ public final class PoolJmx {
         new Registration(pool, ManagementFactory.getPlatformMBeanServer()).start();
     }
 
+    /** Like {@link #register(Pool)}, with one bean for all keys. It names failures by class, as their text may hold a key. */
+    public static void register(KeyedPool<?, ?> pool) {
+        new Registration(pool, ManagementFactory.getPlatformMBeanServer()).start();
+    }
+
     private static final class Registration extends Export {
         private final MBeanServer server;
         private @Nullable ObjectName registered;
 
-        Registration(Pool<?> pool, MBeanServer server) {
+        Registration(ManagedPool pool, MBeanServer server) {
             super(pool, server, pool.id());
             this.server = server;
         }

@@ -44,7 +44,7 @@ public interface PoolMXBean {
     /** Returns the leases that were held past {@code leakThreshold}. */
     long getSuspectedLeaks();
 
-    /** Returns the current creation failure, or an empty string. */
+    /** Returns the current creation failure, or an empty string. A keyed pool gives only its class. */
     String getCreationFailure();
 
     /** Returns the items that the pool keeps. */

@@ -1,6 +1,6 @@
 package dev.pooled.metrics;
 
-import dev.pooled.Pool;
+import dev.pooled.ManagedPool;
 import dev.pooled.PoolListener;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
@@ -17,14 +17,14 @@ public abstract class Export implements PoolListener {
     private static final List<WeakReference<Export>> CLAIMS = new ArrayList<>();
 
     /** The pool to show. */
-    protected final Pool<?> pool;
+    protected final ManagedPool pool;
 
     private final Object backEnd;
     private final String name;
     private volatile boolean shown;
 
     /** Exports compete if they have the same back end object and equal names. */
-    protected Export(Pool<?> pool, Object backEnd, String name) {
+    protected Export(ManagedPool pool, Object backEnd, String name) {
         this.pool = pool;
         this.backEnd = backEnd;
         this.name = name;

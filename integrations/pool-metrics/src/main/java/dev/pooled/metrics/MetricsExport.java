@@ -5,7 +5,7 @@ import dev.pooled.ItemCreationException;
 import dev.pooled.ItemPreparationException;
 import dev.pooled.LeaseInterruptedException;
 import dev.pooled.LeaseTimeoutException;
-import dev.pooled.Pool;
+import dev.pooled.ManagedPool;
 import dev.pooled.PoolException;
 import dev.pooled.TooManyWaitersException;
 import java.time.Duration;
@@ -22,7 +22,7 @@ public abstract class MetricsExport extends Export {
     protected static final String PREFIX = "pool.";
 
     /** Exports compete if they have the same back end object and equal names. */
-    protected MetricsExport(Pool<?> pool, Object backEnd, String name) {
+    protected MetricsExport(ManagedPool pool, Object backEnd, String name) {
         super(pool, backEnd, name);
     }
 

@@ -3,8 +3,11 @@ package dev.pooled.jmx;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.pooled.ItemCreationException;
+import dev.pooled.KeyedPool;
 import dev.pooled.Lease;
 import dev.pooled.Pool;
 import dev.pooled.PoolStats;
@@ -12,6 +15,7 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -59,6 +63,53 @@ class PoolJmxTest {
             await().until(() -> bean().getOldestLeaseMillis() > 0);
             assertThat(bean().getUtilization()).isEqualTo(0.2);
             held.release();
+        }
+    }
+
+    @Test
+    void aKeyedPoolIsOneBeanThatShowsNothingOfAKey() throws JMException {
+        AtomicBoolean refuses = new AtomicBoolean();
+        try (KeyedPool<String, Object> pool = KeyedPool.builder((String key) -> {
+                    if (refuses.get()) {
+                        throw new IOException("cannot log in with " + key);
+                    }
+                    return new Object();
+                })
+                .name("mail")
+                .min(1)
+                .keyLabel(key -> key)
+                .build()) {
+            PoolJmx.register(pool);
+            pool.fill("secret-1");
+            pool.fill("secret-2");
+            assertThat(names()).containsExactly(mail());
+            assertThat(bean().getAllocated()).isEqualTo(2);
+
+            refuses.set(true);
+            await().untilAsserted(() -> {
+                assertThatThrownBy(() -> pool.lease("secret-3")).hasMessageContaining("secret-3");
+                assertThat(bean().getCreationFailure()).isEqualTo("java.io.IOException");
+            });
+        }
+        assertThat(names()).isEmpty();
+    }
+
+    @Test
+    void aKeyedPoolsFailedOperationShowsNothingOfAKey() throws JMException {
+        try (KeyedPool<String, Object> pool =
+                KeyedPool.builder((String key) -> new Object()).name("mail").build()) {
+            PoolJmx.register((KeyedPool<?, ?>) Proxy.newProxyInstance(
+                    KeyedPool.class.getClassLoader(), new Class<?>[] {KeyedPool.class}, (proxy, method, arguments) -> {
+                        if (method.getName().equals("clear")) {
+                            throw new ItemCreationException("mail[secret]", new IOException("secret"));
+                        }
+                        return method.invoke(pool, arguments);
+                    }));
+
+            assertThatIllegalStateException()
+                    .isThrownBy(() -> bean().clear())
+                    .withMessage("dev.pooled.ItemCreationException; caused by java.io.IOException")
+                    .withNoCause();
         }
     }
 

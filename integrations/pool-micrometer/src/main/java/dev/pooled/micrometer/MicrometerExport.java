@@ -1,6 +1,6 @@
 package dev.pooled.micrometer;
 
-import dev.pooled.Pool;
+import dev.pooled.ManagedPool;
 import dev.pooled.metrics.Metric;
 import dev.pooled.metrics.MetricsExport;
 import dev.pooled.micrometer.MicrometerPoolMetrics.Naming;
@@ -31,7 +31,7 @@ final class MicrometerExport extends MetricsExport {
     /** Empty while hidden. Guarded by this. */
     private final Set<Meter> meters = new HashSet<>();
 
-    MicrometerExport(Pool<?> pool, MeterRegistry registry, Naming naming) {
+    MicrometerExport(ManagedPool pool, MeterRegistry registry, Naming naming) {
         super(pool, registry, naming + " " + pool.id());
         this.registry = registry;
         this.prefix = naming == Naming.ID_AS_TAG ? PREFIX : pool.id() + ".";
@@ -40,9 +40,10 @@ final class MicrometerExport extends MetricsExport {
 
     @Override
     protected synchronized void register() {
+        ScrapeStats stats = new ScrapeStats(registry.config().clock());
         for (Metric metric : Metric.values()) {
             String name = prefix + metric.key();
-            ToDoubleFunction<Pool<?>> reading = source -> metric.read(source.stats(), source.options());
+            ToDoubleFunction<ManagedPool> reading = source -> stats.read(source, metric);
             switch (metric.kind()) {
                 case GAUGE ->
                     meters.add(Gauge.builder(name, pool, reading)

@@ -1,5 +1,7 @@
 package dev.pooled.micrometer;
 
+import dev.pooled.KeyedPool;
+import dev.pooled.ManagedPool;
 import dev.pooled.Pool;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -21,7 +23,7 @@ public final class MicrometerPoolMetrics implements MeterBinder {
         ID_AS_PREFIX
     }
 
-    private final Pool<?> pool;
+    private final ManagedPool pool;
     private final Naming naming;
 
     /** Reports the pool with its id as a tag. */
@@ -31,6 +33,20 @@ public final class MicrometerPoolMetrics implements MeterBinder {
 
     /** Reports the pool with the given naming. */
     public MicrometerPoolMetrics(Pool<?> pool, Naming naming) {
+        this((ManagedPool) pool, naming);
+    }
+
+    /** Reports a keyed pool with its id as a tag, in one set of meters for all keys. */
+    public MicrometerPoolMetrics(KeyedPool<?, ?> pool) {
+        this(pool, Naming.ID_AS_TAG);
+    }
+
+    /** Reports a keyed pool with the given naming. */
+    public MicrometerPoolMetrics(KeyedPool<?, ?> pool, Naming naming) {
+        this((ManagedPool) pool, naming);
+    }
+
+    private MicrometerPoolMetrics(ManagedPool pool, Naming naming) {
         this.pool = Objects.requireNonNull(pool, "pool");
         this.naming = Objects.requireNonNull(naming, "naming");
     }

@@ -1,6 +1,6 @@
 package dev.pooled.opentelemetry;
 
-import dev.pooled.Pool;
+import dev.pooled.ManagedPool;
 import dev.pooled.PoolOptions;
 import dev.pooled.PoolStats;
 import dev.pooled.metrics.Metric;
@@ -38,7 +38,7 @@ final class OpenTelemetryExport extends MetricsExport {
 
     private @Nullable BatchCallback callback;
 
-    OpenTelemetryExport(Pool<?> pool, Meter meter) {
+    OpenTelemetryExport(ManagedPool pool, Meter meter) {
         super(pool, meter, pool.id());
         this.meter = meter;
         this.attributes = Attributes.of(AttributeKey.stringKey(POOL_TAG), pool.id());

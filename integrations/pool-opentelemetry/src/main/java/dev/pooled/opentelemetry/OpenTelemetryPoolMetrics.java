@@ -1,5 +1,7 @@
 package dev.pooled.opentelemetry;
 
+import dev.pooled.KeyedPool;
+import dev.pooled.ManagedPool;
 import dev.pooled.Pool;
 import io.opentelemetry.api.OpenTelemetry;
 import java.util.Objects;
@@ -15,10 +17,15 @@ import java.util.Objects;
  * a new pool of the same id carries them on.
  */
 public final class OpenTelemetryPoolMetrics {
-    private final Pool<?> pool;
+    private final ManagedPool pool;
 
     /** Reports the given pool, once bound. */
     public OpenTelemetryPoolMetrics(Pool<?> pool) {
+        this.pool = Objects.requireNonNull(pool, "pool");
+    }
+
+    /** Reports the given keyed pool, once bound, in one set of series for all keys. */
+    public OpenTelemetryPoolMetrics(KeyedPool<?, ?> pool) {
         this.pool = Objects.requireNonNull(pool, "pool");
     }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.pooled.ItemPreparationException;
+import dev.pooled.KeyedPool;
 import dev.pooled.Lease;
 import dev.pooled.LeaseTimeoutException;
 import dev.pooled.Pool;
@@ -173,6 +174,26 @@ class OpenTelemetryPoolMetricsTest {
 
         assertThat(collect(cumulative)).containsEntry("pool.items_allocated", 2.0);
         pool.get().close();
+    }
+
+    @Test
+    void aKeyedPoolHasOneSetOfSeries() {
+        try (KeyedPool<String, Object> pool = KeyedPool.builder((String key) -> new Object())
+                .name("mail")
+                .max(2)
+                .keyLabel(key -> key)
+                .build()) {
+            new OpenTelemetryPoolMetrics(pool).bindTo(openTelemetry);
+            Stream.of("secret-1", "secret-2", "secret-3")
+                    .forEach(key -> pool.lease(key).release());
+
+            await().untilAsserted(() -> assertThat(collect(cumulative))
+                    .containsEntry("pool.items_allocated", 2.0)
+                    .containsEntry("pool.created_items", 3.0)
+                    .containsEntry("pool.lease_wait_time", 3.0)
+                    .containsEntry("pool.destroyed_items evicted", 1.0));
+            assertThat(collect(cumulative).keySet()).noneMatch(series -> series.contains("secret"));
+        }
     }
 
     @Test
