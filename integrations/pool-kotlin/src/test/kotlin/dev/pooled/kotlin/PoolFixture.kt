@@ -1,6 +1,8 @@
 package dev.pooled.kotlin
 
 import dev.pooled.ItemFactory
+import dev.pooled.KeyedItemFactory
+import dev.pooled.KeyedPool
 import dev.pooled.Pool
 import dev.pooled.PoolBuilder
 import org.assertj.core.api.Assertions.assertThat
@@ -13,7 +15,7 @@ import java.util.concurrent.TimeUnit
 import java.util.concurrent.atomic.AtomicBoolean
 
 /** Knows whether work is using it, and whether it was destroyed. */
-class Item {
+class Item(val key: Int = 0) {
     val busy = AtomicBoolean()
 
     @Volatile
@@ -36,11 +38,25 @@ open class Items : ItemFactory<Item> {
 abstract class PoolFixture {
     lateinit var items: Items
     lateinit var pool: Pool<Item>
+    lateinit var keyed: KeyedPool<Int, Item>
 
     fun open(factory: Items = Items(), options: PoolBuilder<Item>.() -> Unit = {}) {
         items = factory
         pool = Pool.builder(factory).min(1).max(1).apply(options).build()
     }
+
+    /** Opens a keyed pool in place of the plain one. */
+    fun openKeyed(max: Int, maxPerKey: Int) {
+        items = Items()
+        val factory = object : KeyedItemFactory<Int, Item> {
+            override fun create(key: Int) = Item(key).also(items.made::add)
+
+            override fun destroy(item: Item) = items.destroy(item)
+        }
+        keyed = KeyedPool.builder(factory).max(max).maxPerKey(maxPerKey).build()
+    }
+
+    fun opened() = if (::keyed.isInitialized) keyed else pool
 
     fun eventually(condition: () -> Boolean) =
         Awaitility.await().atMost(Duration.ofSeconds(30)).pollInterval(Duration.ofMillis(2)).until(condition)
@@ -58,8 +74,8 @@ abstract class PoolFixture {
 
     @AfterEach
     fun nothingIsLeft() {
-        pool.closeAsync().get(30, TimeUnit.SECONDS)
+        opened().closeAsync().get(30, TimeUnit.SECONDS)
         assertThat(items.made).allMatch { it.destroyed }
-        assertThat(pool.stats().suspectedLeaks()).isZero()
+        assertThat(opened().stats().suspectedLeaks()).isZero()
     }
 }

@@ -1,5 +1,6 @@
 package dev.pooled.kotlin
 
+import dev.pooled.KeyedPool
 import dev.pooled.Lease
 import dev.pooled.Pool
 import kotlinx.coroutines.Dispatchers
@@ -32,6 +33,15 @@ class RandomTimeoutsTest : PoolFixture() {
             pool.callAsync(work).also(futures::add)
     }
 
+    private class RememberingKeyed(private val pool: KeyedPool<Int, Item>) : KeyedPool<Int, Item> by pool {
+        val futures = ConcurrentLinkedQueue<CompletableFuture<*>>()
+
+        override fun leaseAsync(key: Int): CompletableFuture<Lease<Item>> = pool.leaseAsync(key).also(futures::add)
+
+        override fun <R> callAsync(key: Int, work: Function<in Item, out CompletionStage<R>>): CompletableFuture<R> =
+            pool.callAsync(key, work).also(futures::add)
+    }
+
     private val calls = AtomicInteger()
     private val misuses = AtomicInteger()
 
@@ -48,22 +58,46 @@ class RandomTimeoutsTest : PoolFixture() {
         }
     }
 
+    @Test
+    fun `many keys on few places leave nothing leased, shared or open`() {
+        openKeyed(max = 8, maxPerKey = 2)
+        val remembering = RememberingKeyed(keyed)
+
+        callAndCheck(callsEach = 80) { random, work ->
+            val key = random.nextInt(100)
+            val checked: suspend (Item) -> Unit = { item ->
+                if (item.key != key) misuses.incrementAndGet()
+                work(item)
+            }
+            if (random.nextBoolean()) {
+                remembering.withItem(key) { checked(it) }
+            } else {
+                remembering.awaitLease(key).useItem { checked(it) }
+            }
+        }
+        assertThat(remembering.futures).isNotEmpty()
+    }
+
     private fun callManyTimes(call: suspend Pool<Item>.(work: suspend (Item) -> Unit) -> Unit) {
         open { max(32) }
         val remembering = Remembering(pool)
 
+        callAndCheck(callsEach = 400) { _, work -> remembering.call(work) }
+        assertThat(remembering.futures).isNotEmpty()
+    }
+
+    private fun callAndCheck(callsEach: Int, call: suspend (Random, work: suspend (Item) -> Unit) -> Unit) {
         val endings = runBlocking(Dispatchers.Default) {
             List(250) { seed ->
                 val random = Random(seed)
-                async { List(400) { callOnce(random) { work -> remembering.call(work) } } }
+                async { List(callsEach) { callOnce(random) { work -> call(random, work) } } }
             }.awaitAll().flatten()
         }
 
-        eventually { pool.stats().leased() == 0 && pool.stats().queued() == 0 }
-        assertThat(endings).hasSize(100_000)
+        eventually { opened().stats().leased() == 0 && opened().stats().queued() == 0 }
+        assertThat(endings).hasSize(250 * callsEach)
         assertThat(endings.toSet()).containsAll(Ending.entries)
         assertThat(misuses).hasValue(0)
-        assertThat(remembering.futures).isNotEmpty()
     }
 
     private suspend fun callOnce(random: Random, call: suspend (work: suspend (Item) -> Unit) -> Unit): Ending {

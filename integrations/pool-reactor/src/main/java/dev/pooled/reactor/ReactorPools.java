@@ -1,6 +1,7 @@
 package dev.pooled.reactor;
 
 import dev.pooled.ItemFactory;
+import dev.pooled.KeyedPool;
 import dev.pooled.Pool;
 import dev.pooled.PoolException;
 import java.util.Objects;
@@ -37,5 +38,19 @@ public final class ReactorPools {
             Pool<T> pool, Function<? super T, ? extends Publisher<? extends R>> work) {
         Objects.requireNonNull(pool, "pool");
         return new LeasingFlux<T, R>(pool::callAsync, work);
+    }
+
+    /** Like {@link #withItem(Pool, Function)}, with an item of this key. */
+    public static <K, T, R> Mono<R> withItem(
+            KeyedPool<K, T> pool, K key, Function<? super T, ? extends Mono<? extends R>> work) {
+        return ReactorPools.<K, T, R>withItemMany(pool, key, work).singleOrEmpty();
+    }
+
+    /** Like {@link #withItemMany(Pool, Function)}, with an item of this key. */
+    public static <K, T, R> Flux<R> withItemMany(
+            KeyedPool<K, T> pool, K key, Function<? super T, ? extends Publisher<? extends R>> work) {
+        Objects.requireNonNull(pool, "pool");
+        Objects.requireNonNull(key, "key");
+        return new LeasingFlux<T, R>(use -> pool.callAsync(key, use), work);
     }
 }

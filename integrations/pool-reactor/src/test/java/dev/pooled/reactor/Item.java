@@ -6,4 +6,5 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class Item {
     final AtomicBoolean busy = new AtomicBoolean();
     volatile boolean destroyed;
+    volatile int key;
 }

@@ -2,6 +2,8 @@ package dev.pooled.reactor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pooled.KeyedItemFactory;
+import dev.pooled.KeyedPool;
 import dev.pooled.Pool;
 import dev.pooled.PoolBuilder;
 import java.time.Duration;
@@ -17,6 +19,7 @@ import org.junit.jupiter.api.Timeout;
 abstract class PoolFixture {
     Items items = new Items();
     Pool<Item> pool;
+    KeyedPool<Integer, Item> keyed;
 
     void open() {
         open(builder -> builder);
@@ -24,6 +27,26 @@ abstract class PoolFixture {
 
     void open(UnaryOperator<PoolBuilder<Item>> options) {
         pool = options.apply(Pool.builder(items).min(1).max(1)).build();
+    }
+
+    /** Opens a keyed pool in place of the plain one. */
+    void openKeyed(int max, int maxPerKey) {
+        keyed = KeyedPool.builder(new KeyedItemFactory<Integer, Item>() {
+                    @Override
+                    public Item create(Integer key) throws Exception {
+                        Item item = items.create();
+                        item.key = key;
+                        return item;
+                    }
+
+                    @Override
+                    public void destroy(Item item) {
+                        items.destroy(item);
+                    }
+                })
+                .max(max)
+                .maxPerKey(maxPerKey)
+                .build();
     }
 
     static ConditionFactory await() {
@@ -43,7 +66,7 @@ abstract class PoolFixture {
 
     @AfterEach
     void nothingIsLeft() throws Exception {
-        pool.closeAsync().get(30, TimeUnit.SECONDS);
+        (keyed == null ? pool : keyed).closeAsync().get(30, TimeUnit.SECONDS);
         assertThat(items.made).allMatch(item -> item.destroyed);
     }
 }
