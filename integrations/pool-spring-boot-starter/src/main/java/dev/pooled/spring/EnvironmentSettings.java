@@ -135,7 +135,7 @@ final class EnvironmentSettings {
             for (Option option : List.copyOf(unset)) {
                 List<String> spellings = typed.getOrDefault(option, List.of());
                 String usualKey = keys.keyOf(option);
-                if (spellings.size() <= 1 && source.isBoundFrom(usualKey)) {
+                if (spellings.size() <= 1 && bound.containsKey(option.key()) && source.isBoundFrom(usualKey)) {
                     values.put(spellings.isEmpty() ? usualKey : spellings.get(0), bound.getOrDefault(option.key(), ""));
                     unset.remove(option);
                 } else if (!spellings.isEmpty()) {
@@ -147,7 +147,11 @@ final class EnvironmentSettings {
         }
         unset.forEach(option -> values.put(keys.keyOf(option), bound.getOrDefault(option.key(), option.defaultText())));
         try {
-            Setting.checkBounds(keys.read(values));
+            Map<Option, Setting> settings = keys.read(values);
+            if (!bound.containsKey(Option.MAX_PER_KEY.key())) {
+                Setting.checkUnkeyed(settings);
+            }
+            Setting.checkBounds(settings);
         } catch (IllegalArgumentException badValue) {
             throw new PoolSetupException(
                     String.valueOf(badValue.getMessage()), "Correct the settings of the pool " + pool.poolId());

@@ -1,9 +1,11 @@
 package dev.pooled.spring;
 
+import dev.pooled.KeyedPool;
+import dev.pooled.ManagedPool;
 import dev.pooled.Pool;
 import dev.pooled.PoolRegistry;
 import dev.pooled.micrometer.MicrometerPoolMetrics;
-import dev.pooled.support.GeneratedPool;
+import dev.pooled.support.GeneratedBase;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
@@ -50,32 +52,24 @@ public final class PoolAutoConfiguration {
     @ConditionalOnMissingBean
     PoolRegistry poolRegistry(ConfigurableListableBeanFactory beans) {
         PoolRegistry registry = new PoolRegistry();
-        for (String name : beans.getBeanNamesForType(Pool.class, false, true)) {
-            Pool<?> pool = beans.getBean(name, Pool.class);
+        for (String name : beans.getBeanNamesForType(ManagedPool.class, false, true)) {
+            ManagedPool pool = beans.getBean(name, ManagedPool.class);
             beans.registerDependentBean(name, REGISTRY);
-            if (StartedPools.isReal(pool) && !registry.pools().contains(pool)) {
-                register(registry, pool, itemType(beans, name, pool));
+            if (PoolKinds.isReal(pool) && !registry.all().contains(pool)) {
+                PoolKinds.register(registry, pool, itemType(beans, name, pool));
             }
         }
         return registry;
     }
 
-    private static Class<?> itemType(ConfigurableListableBeanFactory beans, String name, Pool<?> pool) {
-        if (pool instanceof GeneratedPool<?> generated) {
+    private static Class<?> itemType(ConfigurableListableBeanFactory beans, String name, ManagedPool pool) {
+        if (pool instanceof GeneratedBase generated) {
             return generated.itemType();
         }
         return beans.containsBeanDefinition(name)
-                ? beans.getMergedBeanDefinition(name)
-                        .getResolvableType()
-                        .as(Pool.class)
-                        .getGeneric(0)
+                ? PoolKinds.itemTypeOf(beans.getMergedBeanDefinition(name).getResolvableType())
                         .toClass()
                 : Object.class;
-    }
-
-    @SuppressWarnings("unchecked") // The bean's declaration gave the type.
-    private static <T> void register(PoolRegistry registry, Pool<T> pool, Class<?> itemType) {
-        registry.register(pool, (Class<T>) itemType);
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -88,9 +82,15 @@ public final class PoolAutoConfiguration {
                 // Boot's primary registry forwards to the others.
                 MeterRegistry primary = registries.getIfUnique();
                 for (MeterRegistry registry : primary == null ? registries : List.of(primary)) {
-                    pools.follow(pool -> new MicrometerPoolMetrics(pool).bindTo(registry));
+                    pools.follow(pool -> metricsOf(pool).bindTo(registry));
                 }
             };
+        }
+
+        private static MicrometerPoolMetrics metricsOf(ManagedPool pool) {
+            return pool instanceof KeyedPool<?, ?> keyed
+                    ? new MicrometerPoolMetrics(keyed)
+                    : new MicrometerPoolMetrics((Pool<?>) pool);
         }
     }
 

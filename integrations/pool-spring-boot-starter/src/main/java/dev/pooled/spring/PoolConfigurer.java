@@ -1,10 +1,17 @@
 package dev.pooled.spring;
 
 import dev.pooled.ItemFactory;
+import dev.pooled.ItemHooks;
+import dev.pooled.KeyedItemFactory;
+import dev.pooled.KeyedPool;
+import dev.pooled.KeyedPoolBuilder;
+import dev.pooled.ManagedPool;
 import dev.pooled.Pool;
 import dev.pooled.PoolBuilder;
+import dev.pooled.PreparationStrategy;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
@@ -26,15 +33,34 @@ public final class PoolConfigurer {
     /** Returns a customizer that applies the pool's properties, its strategy bean and the listener beans. */
     public <T> Consumer<PoolBuilder<T>> customizer(
             Class<? extends Pool<T>> poolType, PoolProperties properties, ItemFactory<T> factory) {
-        String id = properties.poolId();
         return builder -> {
-            builder.configure(Objects.requireNonNull(settingsById.get(id), id));
-            new StrategyBeans<>(beans, poolType).choose(factory).ifPresent(name -> {
-                builder.preparation(StrategyBeans.get(beans, name));
-                outlivePool(name, poolType);
-            });
-            startedPools.listenFromStart(id, builder);
+            builder.configure(settingsOf(properties));
+            strategyFor(poolType, factory).ifPresent(builder::preparation);
+            startedPools.listenFromStart(properties.poolId(), builder::listener);
         };
+    }
+
+    /** Like {@link #customizer}, for a keyed pool. */
+    public <K, T> Consumer<KeyedPoolBuilder<K, T>> keyedCustomizer(
+            Class<? extends KeyedPool<K, T>> poolType, PoolProperties properties, KeyedItemFactory<K, T> factory) {
+        return builder -> {
+            builder.configure(settingsOf(properties));
+            strategyFor(poolType, factory).ifPresent(builder::preparation);
+            startedPools.listenFromStart(properties.poolId(), builder::listener);
+        };
+    }
+
+    private Map<String, String> settingsOf(PoolProperties properties) {
+        return Objects.requireNonNull(settingsById.get(properties.poolId()), properties.poolId());
+    }
+
+    private <T> Optional<PreparationStrategy<T>> strategyFor(
+            Class<? extends ManagedPool> poolType, ItemHooks<T> factory) {
+        return new StrategyBeans(beans, poolType).choose(factory).map(name -> {
+            PreparationStrategy<T> strategy = StrategyBeans.get(beans, name);
+            outlivePool(name, poolType);
+            return strategy;
+        });
     }
 
     /** Returns a factory whose items are prototype beans, which the container wires and destroys. */

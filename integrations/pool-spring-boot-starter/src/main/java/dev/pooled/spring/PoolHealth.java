@@ -1,6 +1,7 @@
 package dev.pooled.spring;
 
-import dev.pooled.Pool;
+import dev.pooled.KeyedPool;
+import dev.pooled.ManagedPool;
 import dev.pooled.PoolStats;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,19 +10,21 @@ import java.util.Map;
 /** The health of all pools, in terms that both generations of Boot's health types accept. */
 record PoolHealth(String status, Map<String, Object> details) {
     /** Reads the stats and never leases, so a probe neither waits behind callers nor takes an item from them. */
-    static PoolHealth of(List<Pool<?>> pools) {
+    static PoolHealth of(List<ManagedPool> pools) {
         boolean allUp = true;
         Map<String, Object> details = new LinkedHashMap<>();
-        for (Pool<?> pool : pools) {
+        for (ManagedPool pool : pools) {
             PoolStats stats = pool.stats();
             // A caller who chose a short timeout says nothing about health, but holders who keep every item do.
             boolean stalled = stats.exhausted()
                     && stats.oldestLease()
                                     .compareTo(pool.options().leaseTimeout().dividedBy(2))
                             >= 0;
-            boolean up = !pool.isClosed()
-                    && !stalled
-                    && (stats.allocated() > 0 || stats.creationFailure().isEmpty());
+            // A keyed pool's failure is that of one key, which says nothing about the others.
+            boolean barren = !(pool instanceof KeyedPool)
+                    && stats.allocated() == 0
+                    && stats.creationFailure().isPresent();
+            boolean up = !pool.isClosed() && !stalled && !barren;
             allUp &= up;
 
             Map<String, Object> detail = new LinkedHashMap<>();
@@ -30,7 +33,7 @@ record PoolHealth(String status, Map<String, Object> details) {
             detail.put("leased", stats.leased());
             detail.put("queued", stats.queued());
             detail.put("max", pool.options().max());
-            stats.creationFailure().ifPresent(failure -> detail.put("creationFailure", failure.toString()));
+            stats.creationFailure().ifPresent(failure -> detail.put("creationFailure", describe(pool, failure)));
             if (stats.exhausted()) {
                 detail.put("exhausted", true);
             }
@@ -40,6 +43,11 @@ record PoolHealth(String status, Map<String, Object> details) {
             details.put(pool.id(), detail);
         }
         return new PoolHealth(status(allUp), details);
+    }
+
+    /** The text of a keyed pool's failure may quote a key. */
+    private static String describe(ManagedPool pool, Throwable failure) {
+        return pool instanceof KeyedPool ? failure.getClass().getName() : failure.toString();
     }
 
     private static String status(boolean up) {

@@ -7,6 +7,6 @@ public interface PoolProperties {
     /** Returns the pool's id. */
     String poolId();
 
-    /** Returns the text of every option, by its name in the annotation. */
+    /** Returns the text of every option that the pool has, by its name in the annotation. */
     Map<String, String> boundOptions();
 }

@@ -1,6 +1,6 @@
 package dev.pooled.spring;
 
-import dev.pooled.Pool;
+import dev.pooled.ManagedPool;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -16,5 +16,5 @@ import java.lang.annotation.Target;
 @Target({ElementType.TYPE, ElementType.METHOD})
 public @interface Prepares {
     /** The generated pool classes. */
-    Class<? extends Pool<?>>[] value();
+    Class<? extends ManagedPool>[] value();
 }

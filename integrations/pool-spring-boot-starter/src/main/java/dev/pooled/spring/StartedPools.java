@@ -1,7 +1,6 @@
 package dev.pooled.spring;
 
-import dev.pooled.Pool;
-import dev.pooled.PoolBuilder;
+import dev.pooled.ManagedPool;
 import dev.pooled.PoolListener;
 import dev.pooled.PoolRegistry;
 import java.util.ArrayList;
@@ -21,21 +20,24 @@ final class StartedPools implements BeanPostProcessor, SmartInitializingSingleto
     private final ConfigurableListableBeanFactory beans;
     private final PoolRegistry started = new PoolRegistry();
     private final Set<String> idsWithListeners = ConcurrentHashMap.newKeySet();
-    private final List<Consumer<Pool<?>>> followers = new ArrayList<>();
+    private final List<Consumer<ManagedPool>> followers = new ArrayList<>();
 
     StartedPools(ConfigurableListableBeanFactory beans) {
         this.beans = beans;
     }
 
     /** Lets the listener beans hear of the items that a pool makes before it is a bean. */
-    void listenFromStart(String poolId, PoolBuilder<?> builder) {
-        beans.getBeanProvider(PoolListener.class).orderedStream().forEach(builder::listener);
+    void listenFromStart(String poolId, Consumer<PoolListener> builder) {
+        beans.getBeanProvider(PoolListener.class).orderedStream().forEach(builder);
         idsWithListeners.add(poolId);
     }
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        if (bean instanceof Pool<?> pool && isReal(pool) && beans.containsBean(name) && !pools().contains(pool)) {
+        if (bean instanceof ManagedPool pool
+                && PoolKinds.isReal(pool)
+                && beans.containsBean(name)
+                && !pools().contains(pool)) {
             try {
                 adopt(pool, name);
             } catch (RuntimeException failure) {
@@ -46,22 +48,17 @@ final class StartedPools implements BeanPostProcessor, SmartInitializingSingleto
         return bean;
     }
 
-    /** A test's mock has no id, and nothing to report or close. */
-    static boolean isReal(Pool<?> pool) {
-        return pool.id() != null;
-    }
-
     /** Catches up on pools that no post-processor sees: ready-made ones, and those that another one needed. */
     @Override
     public void afterSingletonsInstantiated() {
-        for (String name : beans.getBeanNamesForType(Pool.class, false, false)) {
+        for (String name : beans.getBeanNamesForType(ManagedPool.class, false, false)) {
             if (beans.containsSingleton(name)) {
                 postProcessAfterInitialization(beans.getBean(name), name);
             }
         }
     }
 
-    private void adopt(Pool<?> pool, String name) {
+    private void adopt(ManagedPool pool, String name) {
         if (!idsWithListeners.remove(pool.id())) {
             StrategyBeans.refuseAnyAssignedTo(pool.getClass(), beans);
             beans.getBeanProvider(PoolListener.class).orderedStream().forEach(pool::addListener);
@@ -74,18 +71,18 @@ final class StartedPools implements BeanPostProcessor, SmartInitializingSingleto
         }
     }
 
-    private synchronized void add(Pool<?> pool) {
-        started.register(pool);
+    private synchronized void add(ManagedPool pool) {
+        PoolKinds.register(started, pool, Object.class);
         followers.forEach(follower -> follower.accept(pool));
     }
 
     /** Passes every pool to the follower once: those that have started, then each that starts later. */
-    synchronized void follow(Consumer<Pool<?>> follower) {
+    synchronized void follow(Consumer<ManagedPool> follower) {
         followers.add(follower);
         pools().forEach(follower);
     }
 
-    List<Pool<?>> pools() {
-        return started.pools();
+    List<ManagedPool> pools() {
+        return started.all();
     }
 }

@@ -1,7 +1,7 @@
 package dev.pooled.spring;
 
-import dev.pooled.ItemFactory;
-import dev.pooled.Pool;
+import dev.pooled.ItemHooks;
+import dev.pooled.ManagedPool;
 import dev.pooled.PreparationStrategy;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,21 +11,21 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.ResolvableType;
 
 /** The {@link PreparationStrategy} beans that could serve one pool. */
-final class StrategyBeans<T> {
-    private final Class<? extends Pool<T>> poolType;
+final class StrategyBeans {
+    private final Class<? extends ManagedPool> poolType;
     private final List<String> assigned = new ArrayList<>();
     private final List<String> general = new ArrayList<>();
 
-    StrategyBeans(ConfigurableListableBeanFactory beans, Class<? extends Pool<T>> poolType) {
+    StrategyBeans(ConfigurableListableBeanFactory beans, Class<? extends ManagedPool> poolType) {
         this.poolType = poolType;
-        ResolvableType itemType = ResolvableType.forClass(Pool.class, poolType).getGeneric(0);
+        ResolvableType itemType = PoolKinds.itemTypeOf(ResolvableType.forClass(poolType));
         ResolvableType wanted = ResolvableType.forClassWithGenerics(PreparationStrategy.class, itemType);
         List<String> fitting = List.of(beans.getBeanNamesForType(wanted));
         for (String name : beans.getBeanNamesForType(PreparationStrategy.class)) {
             Prepares prepares = beans.findAnnotationOnBean(name, Prepares.class);
             if (prepares == null) {
                 // Another pool's factory is that pool's own strategy, and no one else's.
-                if (fitting.contains(name) && !beans.isTypeMatch(name, ItemFactory.class)) {
+                if (fitting.contains(name) && !beans.isTypeMatch(name, ItemHooks.class)) {
                     general.add(name);
                 }
             } else if (List.of(prepares.value()).contains(poolType)) {
@@ -53,7 +53,7 @@ final class StrategyBeans<T> {
     }
 
     /** Returns the name of the bean to use: one assigned to the pool, else one that its factory leaves room for. */
-    Optional<String> choose(ItemFactory<T> factory) {
+    Optional<String> choose(ItemHooks<?> factory) {
         List<String> candidates = assigned.isEmpty() && !(factory instanceof PreparationStrategy) ? general : assigned;
         if (candidates.size() > 1) {
             String pool = poolType.getSimpleName();

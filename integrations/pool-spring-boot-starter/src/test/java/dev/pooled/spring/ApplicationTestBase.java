@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.pooled.spring.app.Journal;
 import dev.pooled.spring.app.TestApplication;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.diagnostics.FailureAnalysis;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.StandardEnvironment;
+import org.springframework.expression.spel.standard.SpelExpressionParser;
 
 /** Starts {@link TestApplication} as {@link SpringApplication} does for a user, and closes it after the test. */
 abstract class ApplicationTestBase {
@@ -53,6 +55,23 @@ abstract class ApplicationTestBase {
 
     List<String> events() {
         return bean(Journal.class).events;
+    }
+
+    /** Asks Actuator's endpoint by expression, as its types differ between Boot 3 and 4. */
+    Object health(String expression) {
+        return new SpelExpressionParser().parseExpression(expression).getValue(context.getBean("healthEndpoint"));
+    }
+
+    Object status() {
+        return health("healthForPath('pools').status.code");
+    }
+
+    long leasesOf(String poolId) {
+        return bean(MeterRegistry.class)
+                .get("pool.lease_wait_time")
+                .tag("pool", poolId)
+                .timer()
+                .count();
     }
 
     @AfterEach

@@ -72,9 +72,6 @@ class DataSourceTest extends ApplicationTestBase {
     }
 
     /** By expression, as the endpoint's types differ between Boot 3 and 4. */
-    private Object health(String expression) {
-        return new SpelExpressionParser().parseExpression(expression).getValue(context.getBean("healthEndpoint"));
-    }
 
     @Test
     void theTypeIsAllThatItTakes() {

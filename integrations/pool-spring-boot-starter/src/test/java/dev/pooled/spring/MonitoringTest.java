@@ -20,26 +20,8 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.annotation.Bean;
-import org.springframework.expression.spel.standard.SpelExpressionParser;
 
 class MonitoringTest extends ApplicationTestBase {
-    /** Asks Actuator's endpoint by expression, as its types differ between Boot 3 and 4. */
-    private Object health(String expression) {
-        return new SpelExpressionParser().parseExpression(expression).getValue(context.getBean("healthEndpoint"));
-    }
-
-    private Object status() {
-        return health("healthForPath('pools').status.code");
-    }
-
-    private long leasesOf(String poolId) {
-        return bean(MeterRegistry.class)
-                .get("pool.lease_wait_time")
-                .tag("pool", poolId)
-                .timer()
-                .count();
-    }
-
     @Test
     void aBusyPoolIsUpAndHealthNeverLeases() {
         start();
