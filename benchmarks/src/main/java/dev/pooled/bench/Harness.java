@@ -47,7 +47,8 @@ record Harness(Effort effort, List<String> profilers, List<String> jvmArguments,
                             .map(iteration -> 1 / iteration.getPrimaryResult().getScore())
                             .toList(),
                     mean(secondary(iterations, "gc.alloc.rate.norm")),
-                    null, null);
+                    null,
+                    null);
         }
         double creations = mean(secondary(iterations, "creationsPerLease"));
         return new Measurement(
@@ -55,7 +56,8 @@ record Harness(Effort effort, List<String> profilers, List<String> jvmArguments,
                 null,
                 job.style() == Style.CROWD
                         ? Collections.max(secondary(lastOfEachFork(result), "longestWaitNanos"))
-                        : null, creations > 0 ? creations : null);
+                        : null,
+                creations > 0 ? creations : null);
     }
 
     /** The wait that an iteration reports covers those before it. */

@@ -8,17 +8,22 @@ import org.apache.commons.pool2.impl.DefaultPooledObject;
 import org.apache.commons.pool2.impl.GenericKeyedObjectPool;
 import org.apache.commons.pool2.impl.GenericKeyedObjectPoolConfig;
 
-/** Commons Pool's keyed pool at its defaults, with JMX off and an idle limit that keeps every item. */
+/**
+ * Commons Pool's keyed pool at its defaults, with JMX off and an idle limit that keeps every item. Lean, it keeps no
+ * detailed statistics, and a return does not scan the keys for waiters, so it suits only workloads in which nobody waits.
+ */
 final class CommonsKeyedLender implements KeyedLender<Widget> {
     private final GenericKeyedObjectPool<Integer, Widget> pool;
 
-    CommonsKeyedLender(TenantWidgetFactory widgets, int max, int maxPerKey) {
+    CommonsKeyedLender(TenantWidgetFactory widgets, int max, int maxPerKey, boolean lean) {
         GenericKeyedObjectPoolConfig<Widget> config = new GenericKeyedObjectPoolConfig<>();
         config.setMaxTotal(max);
         config.setMaxTotalPerKey(maxPerKey);
         config.setMaxIdlePerKey(maxPerKey);
         config.setMaxWait(Lender.PATIENCE);
         config.setJmxEnabled(false);
+        config.setCollectDetailedStatistics(!lean);
+        config.setReuseCapacityOnReturn(!lean);
         pool = new GenericKeyedObjectPool<>(new Factory(widgets), config);
     }
 

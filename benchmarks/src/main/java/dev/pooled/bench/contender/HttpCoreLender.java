@@ -22,7 +22,8 @@ final class HttpCoreLender implements KeyedLender<PoolEntry<Integer, HttpCoreLen
 
     @Override
     public PoolEntry<Integer, Connection> take(Integer key) throws Exception {
-        PoolEntry<Integer, Connection> entry = pool.lease(key, null, PATIENCE, null).get();
+        PoolEntry<Integer, Connection> entry =
+                pool.lease(key, null, PATIENCE, null).get();
         if (!entry.hasConnection()) {
             entry.assignConnection(new Connection(widgets.create(key)));
         }

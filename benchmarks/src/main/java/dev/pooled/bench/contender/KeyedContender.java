@@ -7,14 +7,17 @@ import dev.pooled.bench.item.TenantWidgetPool;
 public enum KeyedContender {
     POOLED,
     COMMONS,
+    COMMONS_LEAN,
     HTTPCORE;
 
     /** Starts an empty pool. */
     @SuppressWarnings("unchecked") // Workloads only ever pass back the handles that they got.
     public KeyedLender<Object> open(TenantWidgetFactory factory, int max, int maxPerKey) {
         KeyedLender<?> lender = switch (this) {
-            case POOLED -> new PooledKeyedLender(new TenantWidgetPool(factory, builder -> builder.max(max).maxPerKey(maxPerKey)));
-            case COMMONS -> new CommonsKeyedLender(factory, max, maxPerKey);
+            case POOLED ->
+                new PooledKeyedLender(new TenantWidgetPool(
+                        factory, builder -> builder.max(max).maxPerKey(maxPerKey)));
+            case COMMONS, COMMONS_LEAN -> new CommonsKeyedLender(factory, max, maxPerKey, this == COMMONS_LEAN);
             case HTTPCORE -> new HttpCoreLender(factory, max, maxPerKey);
         };
         return (KeyedLender<Object>) lender;

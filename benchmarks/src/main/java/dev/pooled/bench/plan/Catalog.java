@@ -1,7 +1,5 @@
 package dev.pooled.bench.plan;
 
-import static dev.pooled.bench.plan.Peer.HTTPCORE;
-import dev.pooled.bench.workload.KeyedCycle;
 import static dev.pooled.bench.plan.Goal.NO_ALLOCATION;
 import static dev.pooled.bench.plan.Goal.extraNanos;
 import static dev.pooled.bench.plan.Goal.shorterWait;
@@ -11,6 +9,7 @@ import static dev.pooled.bench.plan.Peer.AGROAL;
 import static dev.pooled.bench.plan.Peer.COMMONS;
 import static dev.pooled.bench.plan.Peer.FLOOR;
 import static dev.pooled.bench.plan.Peer.HIKARI;
+import static dev.pooled.bench.plan.Peer.HTTPCORE;
 import static dev.pooled.bench.plan.Peer.ITEM;
 import static dev.pooled.bench.plan.Peer.LEASE;
 import static dev.pooled.bench.plan.Peer.REACTOR;
@@ -22,6 +21,7 @@ import dev.pooled.bench.contender.AsyncContender;
 import dev.pooled.bench.contender.Check;
 import dev.pooled.bench.plan.Job.Style;
 import dev.pooled.bench.workload.Contention.Hold;
+import dev.pooled.bench.workload.KeyedCycle;
 import dev.pooled.bench.workload.Scatter;
 import dev.pooled.bench.workload.ThreadPerLease;
 import java.util.List;
@@ -260,12 +260,13 @@ public final class Catalog {
         Job job = Job.of("KeyedCycle.cycle").with("keys", keys).threads(threads).stretch(threads == 1 ? 1 : 3);
         String title = count(keys) + " warm keys, " + threads + (threads == 1 ? " thread" : " threads");
         return Row.of("keyed-" + keys + "-" + threads, title, job)
-                .against(COMMONS, HTTPCORE)
-                .goals(speed(10, COMMONS), speed(3, HTTPCORE));
+                .against(COMMONS, Peer.COMMONS_LEAN, HTTPCORE)
+                .goals(speed(10, COMMONS, Peer.COMMONS_LEAN), speed(3, HTTPCORE));
     }
 
     private static Row tenants(int callers) {
-        Job job = Job.of("Tenants.observe", Style.CROWD).with("callers", callers).stretch(3);
+        Job job =
+                Job.of("Tenants.observe", Style.CROWD).with("callers", callers).stretch(3);
         return Row.of("tenants-" + callers, "2,000 tenants on 50 places, " + callers + " threads", job)
                 .against(COMMONS)
                 .goals(speed(1), Goal.NO_MORE_CREATIONS, shorterWait(1));

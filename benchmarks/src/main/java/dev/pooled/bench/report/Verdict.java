@@ -38,7 +38,8 @@ record Verdict(String ratio, String goal, String result) {
         for (Goal comparison : overall) {
             boolean covered = row.goals().stream()
                     .anyMatch(goal -> goal.rivals().isEmpty()
-                            && !isAbsolute(goal) && goal.kind() != Kind.CREATIONS
+                            && !isAbsolute(goal)
+                            && goal.kind() != Kind.CREATIONS
                             && (goal.kind() == Kind.WAIT) == (comparison.kind() == Kind.WAIT));
             String ratio = of(comparison, row, results).ratio;
             if (!covered && !ratio.isEmpty() && verdicts.stream().noneMatch(verdict -> verdict.ratio.equals(ratio))) {
@@ -55,7 +56,10 @@ record Verdict(String ratio, String goal, String result) {
         }
         double ours = figure(goal.kind(), measured.get());
         if (isAbsolute(goal)) {
-            return new Verdict(Numbers.bytes(ours) + (goal.kind() == Kind.HEAP ? " kept" : " allocated"), wording(goal), ours < goal.bound() ? MET : MISSED);
+            return new Verdict(
+                    Numbers.bytes(ours) + (goal.kind() == Kind.HEAP ? " kept" : " allocated"),
+                    wording(goal),
+                    ours < goal.bound() ? MET : MISSED);
         }
         List<Peer> rivals = goal.rivals().isEmpty() ? row.pools() : goal.rivals();
         Map<Peer, Double> figures = new LinkedHashMap<>();
@@ -80,7 +84,7 @@ record Verdict(String ratio, String goal, String result) {
     private static double figure(Kind kind, Measurement measured) {
         return switch (kind) {
             case SPEED, TIME, EXTRA_TIME, HEAP -> measured.mean();
- case CREATIONS -> Objects.requireNonNullElse(measured.creationsPerLease(), 0.0);
+            case CREATIONS -> Objects.requireNonNullElse(measured.creationsPerLease(), 0.0);
             case WAIT -> Objects.requireNonNull(measured.longestWaitNanos());
             case ALLOCATION -> Objects.requireNonNull(measured.allocatedBytes());
         };
@@ -117,7 +121,7 @@ record Verdict(String ratio, String goal, String result) {
             case EXTRA_TIME -> "at most " + bound + " ns";
             case WAIT -> "over " + bound + "x";
             case ALLOCATION -> "no allocation";
- case HEAP -> "under " + bound + " B";
+            case HEAP -> "under " + bound + " B";
         };
     }
 }

@@ -1,9 +1,9 @@
 package dev.pooled.bench.workload;
 
-import dev.pooled.SharedLimit;
 import dev.pooled.Lease;
 import dev.pooled.LeaseTimeoutException;
 import dev.pooled.PoolStats;
+import dev.pooled.SharedLimit;
 import dev.pooled.bench.contender.Contender;
 import dev.pooled.bench.item.Numbered;
 import dev.pooled.bench.item.Widget;

@@ -6,7 +6,6 @@ import dev.pooled.bench.item.TenantWidgetFactory;
 import dev.pooled.bench.item.TenantWidgetPool;
 import dev.pooled.bench.item.Widget;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;

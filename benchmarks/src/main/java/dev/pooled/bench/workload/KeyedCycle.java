@@ -5,7 +5,6 @@ import dev.pooled.bench.contender.KeyedLender;
 import dev.pooled.bench.item.TenantWidgetFactory;
 import java.util.concurrent.ThreadLocalRandom;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;

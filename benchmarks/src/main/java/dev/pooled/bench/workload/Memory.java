@@ -1,15 +1,15 @@
 package dev.pooled.bench.workload;
 
-import java.lang.ref.Reference;
-import dev.pooled.bench.contender.KeyedLender;
-import dev.pooled.bench.contender.KeyedContender;
-import dev.pooled.bench.item.TenantWidgetFactory;
 import dev.pooled.bench.contender.AsyncContender;
 import dev.pooled.bench.contender.Contender;
+import dev.pooled.bench.contender.KeyedContender;
+import dev.pooled.bench.contender.KeyedLender;
 import dev.pooled.bench.contender.Shape;
+import dev.pooled.bench.item.TenantWidgetFactory;
 import dev.pooled.bench.item.WidgetFactory;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;

@@ -30,7 +30,8 @@ final class SkewedTenants implements Lender<Widget, Object> {
 
     @Override
     public Object take() throws Exception {
-        int found = Arrays.binarySearch(weightUpTo, ThreadLocalRandom.current().nextDouble(weightUpTo[keys.length - 1]));
+        int found =
+                Arrays.binarySearch(weightUpTo, ThreadLocalRandom.current().nextDouble(weightUpTo[keys.length - 1]));
         Integer key = keys[found < 0 ? -found - 1 : found];
         Taken taken = new Taken(key, lender.take(key));
         leases.increment();

@@ -4,8 +4,6 @@ import dev.pooled.bench.contender.KeyedContender;
 import dev.pooled.bench.contender.Shape;
 import dev.pooled.bench.item.TenantWidgetFactory;
 import dev.pooled.bench.item.Widget;
-import org.openjdk.jmh.infra.IterationParams;
-import org.openjdk.jmh.runner.IterationType;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Param;
@@ -13,6 +11,8 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.infra.IterationParams;
+import org.openjdk.jmh.runner.IterationType;
 
 /** A {@link Crowd} that serves far more tenants than there are places, so that most leases need another's place. */
 @State(Scope.Benchmark)

@@ -169,6 +169,7 @@ class ReportTest {
                         new Measurement(
                                 List.of(nanos),
                                 job.style() == Style.CALLS ? bytesOrWait : null,
-                                job.style() == Style.CROWD ? bytesOrWait : null, null));
+                                job.style() == Style.CROWD ? bytesOrWait : null,
+                                null));
     }
 }
