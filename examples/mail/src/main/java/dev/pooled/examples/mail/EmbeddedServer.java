@@ -4,7 +4,6 @@ import com.icegreen.greenmail.Managers;
 import com.icegreen.greenmail.server.ProtocolHandler;
 import com.icegreen.greenmail.smtp.SmtpHandler;
 import com.icegreen.greenmail.smtp.SmtpServer;
-import com.icegreen.greenmail.smtp.commands.SmtpCommandRegistry;
 import com.icegreen.greenmail.store.StoredMessage;
 import com.icegreen.greenmail.user.UserException;
 import com.icegreen.greenmail.util.ServerSetup;
@@ -31,6 +30,7 @@ final class EmbeddedServer implements AutoCloseable {
     private final Managers storage = new Managers();
     private final AtomicInteger connectionsOpened = new AtomicInteger();
     private final Map<ProtocolHandler, CompletableFuture<Void>> sessionEnds = new ConcurrentHashMap<>();
+    private final OpenConnections connections = new OpenConnections();
     private final int port;
     private volatile Listener listener;
 
@@ -46,6 +46,16 @@ final class EmbeddedServer implements AutoCloseable {
 
     SmtpAccount account() throws AddressException {
         return new SmtpAccount(HOST, port, Tls.NONE, USER, PASSWORD, mailbox());
+    }
+
+    /** Adds a login. */
+    Tenant addTenant(String address, String password) throws UserException {
+        storage.getUserManager().createUser(address, address, password);
+        return new Tenant(HOST, port, Tls.NONE, address, password);
+    }
+
+    OpenConnections connections() {
+        return connections;
     }
 
     int port() {
@@ -110,12 +120,14 @@ final class EmbeddedServer implements AutoCloseable {
         @Override
         protected ProtocolHandler createProtocolHandler(Socket client) {
             var end = new CompletableFuture<Void>();
-            var session = new SmtpHandler(new SmtpCommandRegistry(), storage.getSmtpManager(), client) {
+            OpenConnections.Connection counted = connections.open();
+            var session = new SmtpHandler(counted, storage.getSmtpManager(), client) {
                 @Override
                 public void run() {
                     try {
                         super.run();
                     } finally {
+                        connections.close(counted);
                         sessionEnds.remove(this);
                         end.complete(null);
                     }

@@ -15,7 +15,7 @@ import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** The command line: {@link RestartDemo} without arguments, {@link OwnServer} with them. */
+/** The command line: {@link RestartDemo} without arguments, else {@link TenantsDemo} or {@link OwnServer}. */
 @Command(
         name = "mail",
         sortOptions = false,
@@ -26,6 +26,12 @@ public final class MailExample implements Callable<Integer> {
 
     @ArgGroup(exclusive = false, heading = "%nOr " + OwnServer.MESSAGES + " messages through your own server:%n")
     private @Nullable OwnServer ownServer;
+
+    @Option(
+            names = "--tenants",
+            paramLabel = "N",
+            description = "Sends for N tenants through a keyed pool, with no restart.")
+    private @Nullable Integer tenants;
 
     @Option(
             names = {"-h", "--help"},
@@ -68,11 +74,18 @@ public final class MailExample implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
+        if (tenants != null && (tenants < 1 || ownServer != null)) {
+            throw new IllegalArgumentException("--tenants takes a number from 1, and uses the embedded server only");
+        }
         if (ownServer != null) {
             ownServer.send(environment, out);
         } else {
             try (var server = new EmbeddedServer()) {
-                new RestartDemo(server, out).run();
+                if (tenants == null) {
+                    new RestartDemo(server, out).run();
+                } else {
+                    new TenantsDemo(server, out).run(tenants);
+                }
             }
         }
         return CommandLine.ExitCode.OK;
