@@ -58,13 +58,13 @@ class ReportTest {
     void theBestWaitAndTheBestSpeedMayBelongToDifferentPeers() {
         Row row = row("crowd-hold");
         row.peers().values().forEach(job -> record(job, 200, 900));
-        record(row.peers().get(Peer.STORMPOT), 96, 3000);
+        record(row.peers().get(Peer.STORMPOT), 98, 3000);
         record(row.peers().get(Peer.VIBUR), 150, 40);
         record(row.ours(), 100, 10);
 
         assertThat(Verdict.of(row, results))
                 .containsExactly(
-                        new Verdict("0.960x the speed of Stormpot", "at least 0.95x", "met"),
+                        new Verdict("0.980x the speed of Stormpot", "at least 0.97x", "met"),
                         new Verdict("Vibur waits 4.00x as long", "over 5x", "missed"));
     }
 

@@ -20,7 +20,6 @@ import org.springframework.boot.SpringBootVersion;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.jdbc.DataSourceBuilder;
 import org.springframework.context.annotation.Bean;
-import org.springframework.expression.spel.standard.SpelExpressionParser;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -72,7 +71,6 @@ class DataSourceTest extends ApplicationTestBase {
     }
 
     /** By expression, as the endpoint's types differ between Boot 3 and 4. */
-
     @Test
     void theTypeIsAllThatItTakes() {
         startWithDatabase();
