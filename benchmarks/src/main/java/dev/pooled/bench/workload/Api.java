@@ -115,7 +115,7 @@ public class Api {
     @Benchmark
     public LeaseTimeoutException timeOut(Exhausted exhausted) {
         try (Lease<Widget> lease = pool.lease(Duration.ZERO)) {
-            throw new IllegalStateException("An item was free: " + lease.get());
+            throw new IllegalStateException("An item was free: " + lease.get().number());
         } catch (LeaseTimeoutException expected) {
             return expected;
         }
