@@ -69,8 +69,11 @@ public class Memory {
             opened.add(lender::close);
             lender.warm(keys);
         }
-        figures.figure = bytesEach(before);
-        Reference.reachabilityFence(keys);
+        try {
+            figures.figure = bytesEach(before);
+        } finally {
+            Reference.reachabilityFence(keys);
+        }
     }
 
     @TearDown
