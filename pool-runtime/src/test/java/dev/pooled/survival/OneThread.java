@@ -57,9 +57,11 @@ public final class OneThread implements Clock, Scheduler, Workers, Workers.TaskQ
     public void advance(long nanos) {
         now += nanos;
         int rings = 0;
-for (ManualAlarm alarm = firstDue(); alarm != null; alarm = firstDue()) {
-if (++rings > 20_000) { throw new AssertionError("The timer never rests"); }
-alarm.cancel();
+        for (ManualAlarm alarm = firstDue(); alarm != null; alarm = firstDue()) {
+            if (++rings > 20_000) {
+                throw new AssertionError("The timer never rests");
+            }
+            alarm.cancel();
             if (!attempt(alarm.action)) {
                 alarm.ringBy(now);
             }

@@ -55,7 +55,7 @@ public class OpenLoop {
     private final Queue<Long> waits = new ConcurrentLinkedQueue<>();
 
     private AutoCloseable server;
-    private AutoCloseable pool;
+    private AutoCloseable pool = () -> {};
     private Callable<Long> request;
     private double nanosBetweenRequests;
     private boolean measuring;
@@ -66,15 +66,15 @@ public class OpenLoop {
         if (hold == Hold.SMTP) {
             MailServer mail = new MailServer(LATENCY);
             server = mail;
-            connect(mail, MailServer.Mailer::send);
+            request = connect(mail, MailServer.Mailer::send);
         } else {
             RedisServer redis = new RedisServer(LATENCY);
             server = redis;
-            connect(redis, RedisServer.Counter::increment);
+            request = connect(redis, RedisServer.Counter::increment);
         }
     }
 
-    private <T> void connect(Source<T> source, Crowd.Work<T> work) throws Exception {
+    private <T> Callable<Long> connect(Source<T> source, Crowd.Work<T> work) throws Exception {
         Crowd<T> direct = new Crowd<>(Contender.NO_POOL.open(source, Shape.of(size)), work);
         Figures capacity = new Figures();
         direct.start(Shape.of(size), size);
@@ -87,7 +87,7 @@ public class OpenLoop {
 
         Lender<T, Object> lender = contender.open(source, Shape.of(size));
         pool = lender::close;
-        request = () -> {
+        return () -> {
             long asked = System.nanoTime();
             Object handle = lender.take();
             try {

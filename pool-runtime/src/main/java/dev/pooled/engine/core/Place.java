@@ -72,6 +72,7 @@ public final class Place<T> extends Slot {
     @Override
     public boolean isAbandoned() {
         LeaseTracker latest = tracker;
-        return (dropped != NONE && isOn(dropped)) || (latest != null && isOn(latest.turn) && latest.refersTo(null) && !latest.used);
+        return (dropped != NONE && isOn(dropped))
+                || (latest != null && isOn(latest.turn) && latest.refersTo(null) && !latest.used);
     }
 }
