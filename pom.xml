@@ -22,12 +22,14 @@
     <module>pool-runtime</module>
     <module>pool-processor</module>
     <module>integrations/pool-metrics</module>
+    <module>integrations/test-servers</module>
     <module>integrations/pool-jdbc</module>
     <module>integrations/pool-micrometer</module>
     <module>integrations/pool-opentelemetry</module>
     <module>integrations/pool-reactor</module>
     <module>integrations/pool-kotlin</module>
     <module>integrations/pool-spring-boot-starter</module>
+    <module>integrations/pool-redis</module>
     <module>integrations/pool-spring-boot4-tests</module>
     <module>pool-bom</module>
     <module>examples</module>
@@ -87,6 +89,16 @@
       <dependency>
         <groupId>dev.pooled</groupId>
         <artifactId>pool-opentelemetry</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pooled</groupId>
+        <artifactId>pool-redis</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pooled</groupId>
+        <artifactId>pool-test-servers</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

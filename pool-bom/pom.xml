@@ -53,6 +53,11 @@
       </dependency>
       <dependency>
         <groupId>dev.pooled</groupId>
+        <artifactId>pool-redis</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pooled</groupId>
         <artifactId>pool-reactor</artifactId>
         <version>${project.version}</version>
       </dependency>

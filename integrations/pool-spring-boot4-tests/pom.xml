@@ -12,7 +12,7 @@
 
   <artifactId>pool-spring-boot4-tests</artifactId>
   <name>pool-spring-boot4-tests</name>
-  <description>Runs the starter's tests against its jar on Spring Boot 4.</description>
+  <description>Runs the Spring tests of the starter and of pool-redis against their jars on Spring Boot 4.</description>
 
   <properties>
     <boot4.version>4.2.0</boot4.version>
@@ -37,6 +37,16 @@
     <dependency>
       <groupId>dev.pooled</groupId>
       <artifactId>pool-spring-boot-starter</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.pooled</groupId>
+      <artifactId>pool-redis</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.pooled</groupId>
+      <artifactId>pool-test-servers</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -70,6 +80,22 @@
       </testResource>
     </testResources>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>../pool-redis/src/test/java-spring</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>

@@ -1,5 +1,7 @@
 package dev.pooled.jdbc;
 
+import dev.pooled.servers.PostgresServer;
+import dev.pooled.servers.Server;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -13,7 +15,7 @@ enum Database {
     POSTGRESQL("SELECT pg_backend_pid()", "SELECT pg_terminate_backend(%s, 10000)", "SELECT pg_sleep(60)"),
     MARIADB("SELECT CONNECTION_ID()", "KILL %s", "SELECT COUNT(*) FROM seq_1_to_999999999999 WHERE RAND() > 2");
 
-    static final String PASSWORD = "s3cret-Pw";
+    static final String PASSWORD = Server.PASSWORD;
 
     final String sessionQuery;
     final String killCommand;

@@ -2,6 +2,7 @@ package dev.pooled.jdbc;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.pooled.servers.Server;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
@@ -32,7 +33,7 @@ final class MariaDbServer extends Server {
     }
 
     @Override
-    void start() throws Exception {
+    public void start() throws Exception {
         Process started = launch(command(
                 program,
                 "--port=" + port,
@@ -54,7 +55,7 @@ final class MariaDbServer extends Server {
     }
 
     @Override
-    void stop() throws InterruptedException {
+    public void stop() throws InterruptedException {
         if (process != null) {
             process.destroy();
             process.waitFor();

@@ -31,6 +31,7 @@ import org.springframework.core.env.PropertySource;
 final class EnvironmentSettings {
     private static final String IGNORE_UNKNOWN_POOLS = "pooled.ignore-unknown-pools";
     private static final OptionKeys ALL_POOLS = OptionKeys.under(OptionKeys.ROOT);
+    private static final OptionKeys LIMITS = OptionKeys.under(PoolLimits.PREFIX);
 
     private final ConfigurableEnvironment environment;
 
@@ -57,13 +58,16 @@ final class EnvironmentSettings {
     }
 
     /** Returns checked arguments for {@code configure}, by pool id. */
-    static Map<String, Map<String, String>> read(ConfigurableEnvironment environment, List<PoolProperties> pools) {
+    static Map<String, Map<String, String>> read(
+            ConfigurableEnvironment environment, List<PoolProperties> pools, boolean hasLimits) {
         EnvironmentSettings settings = new EnvironmentSettings(environment);
-        settings.checkKeys(pools.stream()
-                .map(pool -> OptionKeys.forPool(pool.poolId()))
-                // POOLED_MAIL_SERVER_MXA is more likely a slip for the pool MailServer than for the pool Mail.
-                .sorted(Comparator.comparingInt(keys -> -keys.prefix().length()))
-                .toList());
+        settings.checkKeys(
+                pools.stream()
+                        .map(pool -> OptionKeys.forPool(pool.poolId()))
+                        // POOLED_MAIL_SERVER_MXA is more likely a slip for the pool MailServer than for the pool Mail.
+                        .sorted(Comparator.comparingInt(keys -> -keys.prefix().length()))
+                        .toList(),
+                hasLimits);
         Map<String, Map<String, String>> byId = new HashMap<>();
         pools.forEach(pool -> byId.put(pool.poolId(), settings.valuesOf(pool)));
         return byId;
@@ -78,13 +82,14 @@ final class EnvironmentSettings {
         return Stream.of(new Source(source, ConfigurationPropertySource.from(source), keys));
     }
 
-    private void checkKeys(List<OptionKeys> pools) {
+    private void checkKeys(List<OptionKeys> pools, boolean hasLimits) {
         boolean ignoreUnknownPools = Binder.get(environment)
                 .bind(IGNORE_UNKNOWN_POOLS, Boolean.class)
                 .orElse(false);
         for (Source source : sources) {
             for (String key : source.keys) {
-                boolean known = pools.stream().anyMatch(pool -> setsOption(pool, key, source));
+                boolean known = (hasLimits && LIMITS.covers(key))
+                        || pools.stream().anyMatch(pool -> setsOption(pool, key, source));
                 // A YAML section whose lines are all commented out is a key with no text.
                 if (!known
                         && !ignoreUnknownPools

@@ -42,7 +42,10 @@ public final class PoolAutoConfiguration {
         return new PoolConfigurer(
                 beans,
                 startedPools,
-                EnvironmentSettings.read(environment, pools.stream().toList()));
+                EnvironmentSettings.read(
+                        environment,
+                        pools.stream().toList(),
+                        beans.getBeanNamesForType(PoolLimits.class, false, false).length > 0));
     }
 
     /** The container closes each pool after the beans that use it. Closing the registry would do so too early. */

@@ -33,6 +33,10 @@ public final class PoolConfigurer {
                 builder.preparation(StrategyBeans.get(beans, name));
                 outlivePool(name, poolType);
             });
+            beans.getBeansOfType(PoolLimits.class).forEach((name, limits) -> {
+                limits.limitOf(id).ifPresent(builder::limit);
+                outlivePool(name, poolType);
+            });
             startedPools.listenFromStart(id, builder);
         };
     }

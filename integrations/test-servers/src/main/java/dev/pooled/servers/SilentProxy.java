@@ -1,4 +1,4 @@
-package dev.pooled.jdbc;
+package dev.pooled.servers;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Forwards a loopback port, until it is told to drop every byte as a firewall does. */
-final class SilentProxy implements AutoCloseable {
+public final class SilentProxy implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final int serverPort;
@@ -17,21 +17,21 @@ final class SilentProxy implements AutoCloseable {
     /** Odd while silent. A connection works only in the even period in which it was made. */
     private final AtomicInteger period = new AtomicInteger();
 
-    SilentProxy(int serverPort) throws IOException {
+    public SilentProxy(int serverPort) throws IOException {
         this.serverPort = serverPort;
         inBackground(this::accept);
     }
 
-    int port() {
+    public int port() {
         return listener.getLocalPort();
     }
 
-    void goSilent() {
+    public void goSilent() {
         period.incrementAndGet();
     }
 
     /** Lets new connections through. The old ones stay silent. */
-    void heal() {
+    public void heal() {
         period.incrementAndGet();
     }
 

@@ -1,4 +1,4 @@
-package dev.pooled.jdbc;
+package dev.pooled.servers;
 
 import static org.junit.jupiter.api.Assumptions.abort;
 
@@ -13,29 +13,32 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A database server on a loopback port and in a temporary folder of its own. It ends with the JVM. */
-abstract class Server {
-    static final boolean AS_ROOT = "root".equals(System.getProperty("user.name"));
+/** A server on a loopback port and in a temporary folder of its own. It ends with the JVM. */
+public abstract class Server {
+    public static final String PASSWORD = "s3cret-Pw";
 
-    final int port;
-    final Path folder;
+    protected static final boolean AS_ROOT = "root".equals(System.getProperty("user.name"));
 
-    Server() throws IOException {
+    public final int port;
+    protected final Path folder;
+
+    @SuppressWarnings("this-escape") // The hook runs when the JVM ends.
+    protected Server() throws IOException {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
-        folder = Files.createTempDirectory("pool-jdbc");
+        folder = Files.createTempDirectory("pooled-server");
         Runtime.getRuntime().addShutdownHook(new Thread(this::remove));
     }
 
     /** Returns when it takes connections. */
-    abstract void start() throws Exception;
+    public abstract void start() throws Exception;
 
     /** Ends all sessions, and returns when it is gone. It does nothing if the server is not running. */
-    abstract void stop() throws Exception;
+    public abstract void stop() throws Exception;
 
     /** Finds a program on the PATH or in these folders. Without it, the test is skipped, except in CI. */
-    static Path find(String program, Stream<Path> folders) {
+    protected static Path find(String program, Stream<Path> folders) {
         return Stream.concat(
                         Stream.of(System.getenv("PATH").split(File.pathSeparator))
                                 .map(Path::of),
@@ -56,7 +59,7 @@ abstract class Server {
         return abort(reason);
     }
 
-    Process launch(List<String> command) throws IOException {
+    protected Process launch(List<String> command) throws IOException {
         return new ProcessBuilder(command)
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
@@ -65,13 +68,13 @@ abstract class Server {
                 .start();
     }
 
-    void run(List<String> command) throws Exception {
+    protected void run(List<String> command) throws Exception {
         if (launch(command).waitFor() != 0) {
             throw new IllegalStateException(command + " failed:\n" + output());
         }
     }
 
-    String output() {
+    public String output() {
         try {
             return Files.readString(folder.resolve("output"));
         } catch (IOException failure) {

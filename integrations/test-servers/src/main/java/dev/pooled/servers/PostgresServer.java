@@ -1,4 +1,4 @@
-package dev.pooled.jdbc;
+package dev.pooled.servers;
 
 import java.io.File;
 import java.nio.file.Files;
@@ -9,36 +9,40 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** PostgreSQL, with the superuser {@code admin}. */
-final class PostgresServer extends Server {
+public final class PostgresServer extends Server {
     /** PostgreSQL refuses to run as root. */
     private static final int NOBODY = 65534;
 
     private final Path control;
 
-    private PostgresServer(Path control) throws Exception {
+    private final String options;
+
+    private PostgresServer(Path control, String options) throws Exception {
+        this.options = options;
         this.control = control;
         if (AS_ROOT) {
             Files.setAttribute(folder, "unix:uid", NOBODY);
         }
-        Files.writeString(folder.resolve("password"), Database.PASSWORD);
+        Files.writeString(folder.resolve("password"), PASSWORD);
         control("initdb", "-o", "--username=admin --pwfile=password --auth=password --no-sync --no-locale -E UTF8");
         start();
     }
 
-    static PostgresServer launch() throws Exception {
+    public static PostgresServer launch(String... options) throws Exception {
         File[] debian = new File("/usr/lib/postgresql").listFiles();
         Stream<Path> versions = debian == null ? Stream.of() : Stream.of(debian).map(File::toPath);
         return new PostgresServer(
-                find("pg_ctl", versions.sorted(Comparator.reverseOrder()).map(version -> version.resolve("bin"))));
+                find("pg_ctl", versions.sorted(Comparator.reverseOrder()).map(version -> version.resolve("bin"))),
+                String.join(" ", options));
     }
 
     @Override
-    void start() throws Exception {
-        control("start", "-o", "-p " + port + " -h 127.0.0.1 -k '' -c fsync=off -c shared_buffers=16MB");
+    public void start() throws Exception {
+        control("start", "-o", "-p " + port + " -h 127.0.0.1 -k '' -c fsync=off -c shared_buffers=16MB " + options);
     }
 
     @Override
-    void stop() throws Exception {
+    public void stop() throws Exception {
         if (Files.exists(folder.resolve("data/postmaster.pid"))) {
             control("stop", "-m", "fast");
         }

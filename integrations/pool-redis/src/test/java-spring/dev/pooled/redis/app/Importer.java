@@ -1,0 +1,6 @@
+package dev.pooled.redis.app;
+
+/** An item that stands for one more connection to the database. */
+public interface Importer {
+    void load();
+}

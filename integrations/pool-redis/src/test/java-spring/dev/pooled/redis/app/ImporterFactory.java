@@ -1,0 +1,17 @@
+package dev.pooled.redis.app;
+
+import dev.pooled.ItemFactory;
+import dev.pooled.annotation.Pooled;
+import org.springframework.stereotype.Component;
+
+@Component
+@Pooled(spring = true)
+public class ImporterFactory implements ItemFactory<Importer> {
+    @Override
+    public Importer create() {
+        return new Importer() {
+            @Override
+            public void load() {}
+        };
+    }
+}

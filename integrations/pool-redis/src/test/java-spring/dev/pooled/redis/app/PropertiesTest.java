@@ -1,0 +1,130 @@
+package dev.pooled.redis.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.pooled.LeaseTimeoutException;
+import dev.pooled.servers.RedisServer;
+import io.lettuce.core.RedisClient;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+
+@Isolated("Boot takes over the JVM's logging")
+class PropertiesTest {
+    private static RedisServer redis;
+
+    private final Map<String, Object> variables = new HashMap<>();
+    private final Map<String, Object> properties = new HashMap<>(Map.of(
+            "spring.main.banner-mode", "off",
+            "logging.level.root", "off",
+            "spring.autoconfigure.exclude", "",
+            "spring.datasource.type", "dev.pooled.jdbc.PooledDataSource",
+            "spring.datasource.url", "jdbc:h2:mem:",
+            "pooled.limits.orders-db.url", redis.url(),
+            "pooled.limits.orders-db.size", "2",
+            "pooled.limits.orders-db.expiry", "2",
+            "pooled.limits.orders-db.pools", "dataSource, importer"));
+
+    @SpringBootApplication
+    static class Application {}
+
+    @BeforeAll
+    static void startRedis() throws Exception {
+        redis = RedisServer.launch();
+    }
+
+    @AfterAll
+    static void stopRedis() {
+        if (redis != null) {
+            redis.close();
+        }
+    }
+
+    private ConfigurableApplicationContext start() {
+        var environment = new StandardEnvironment();
+        environment.getPropertySources().addLast(new MapPropertySource("application", properties));
+        String system = StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
+        environment.getPropertySources().replace(system, new SystemEnvironmentPropertySource(system, variables));
+        var application = new SpringApplication(Application.class);
+        application.setEnvironment(environment);
+        return application.run();
+    }
+
+    private static double gauge(ConfigurableApplicationContext context, String meter) {
+        return context.getBean(MeterRegistry.class)
+                .get(meter)
+                .tag("limit", "orders-db")
+                .gauge()
+                .value();
+    }
+
+    @Test
+    void aDataSourceAndAGeneratedPoolJoinByPropertiesAlone() throws Exception {
+        try (var context = start();
+                Connection connection = context.getBean(DataSource.class).getConnection();
+                var lease = context.getBean(ImporterPool.class).lease()) {
+            assertThat(connection.isValid(0)).isTrue();
+            assertThat(lease.get()).isNotNull();
+            assertThatThrownBy(() -> context.getBean(ImporterPool.class).lease(Duration.ofMillis(100)))
+                    .isInstanceOf(LeaseTimeoutException.class)
+                    .hasMessageContaining("shared limit of 2");
+            assertThat(gauge(context, "pool.limit.held")).isEqualTo(2);
+        }
+
+        try (var client = RedisClient.create(redis.url())) {
+            assertThat(client.connect().sync().hget("pooled:v1:{orders-db}:state", "held"))
+                    .isEqualTo("0");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POOLED_LIMITS_ORDERSDB_SIZE", "POOLED_LIMITS_ORDERS_DB_SIZE"})
+    void anEnvironmentVariableOverridesTheSameLimit(String variable) {
+        variables.put(variable, "7");
+
+        try (var context = start()) {
+            assertThat(gauge(context, "pool.limit.size")).isEqualTo(7);
+            assertThat(context.getBean(MeterRegistry.class)
+                            .get("pool.limit.size")
+                            .gauges())
+                    .hasSize(1);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "orders-db.pools, dataSuorce, '\"dataSuorce\", which is neither'",
+        "orders-db.pools, '', pools is missing",
+        "orders-db.size, many, pooled.limits.orders-db.size",
+        "orders-db.uri, redis://:s3cret@127.0.0.1, pooled.limits.orders-db.uri",
+        "orders-db.url, redis://:s3cret@, has no valid host",
+        "other.pools, importer, '\"pooled.limits.other\": url is missing'"
+    })
+    void aMistakeStopsStartUpAndShowsNoPassword(String key, String value, String problem) {
+        properties.put("pooled.limits." + key, value);
+
+        var trace = new StringWriter();
+        catchThrowable(() -> start().close()).printStackTrace(new PrintWriter(trace));
+
+        assertThat(trace.toString()).contains(problem).doesNotContain("s3cret");
+    }
+}

@@ -1,0 +1,5 @@
+/** Servers and links on loopback, for the tests of other modules. */
+@NullMarked
+package dev.pooled.servers;
+
+import org.jspecify.annotations.NullMarked;
