@@ -20,6 +20,7 @@
     <module>lettuce</module>
     <module>kotlin</module>
     <module>jdbc</module>
+    <module>fleet</module>
     <module>parser</module>
     <module>containers</module>
     <module>spring-boot</module>

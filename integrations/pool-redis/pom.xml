@@ -78,6 +78,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Boot's version, as in an application, and not the older one that Lettuce brings. -->
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.20</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <version>2.5.252</version>

@@ -42,6 +42,11 @@ record RedisUrl(RedisURI uri, String hosts) {
         RedisURI uri;
         try {
             uri = RedisURI.create(scheme + "://" + hosts + Objects.requireNonNullElse(parts.group("rest"), ""));
+            // Lettuce leaves the port in a host name with an underscore, such as Docker Compose gives.
+            if (hosts.contains("_") && hosts.equals(uri.getHost()) && hosts.contains(":")) {
+                uri.setHost(hosts.substring(0, hosts.indexOf(':')));
+                uri.setPort(Integer.parseInt(hosts.substring(hosts.indexOf(':') + 1)));
+            }
         } catch (RuntimeException quotesTheUrl) {
             throw bad("has a bad port, database number or parameter, or lacks the name of Sentinel's master");
         }

@@ -27,6 +27,9 @@ final class Seat implements SharedLimit.Account {
      */
     private static final long LINK_IS_PROVEN = MILLISECONDS.toNanos(100);
 
+    /** How long a pool counts on places that others have been asked to give up. They may hold their items for long. */
+    private static final long HAND_OVER = MILLISECONDS.toNanos(250);
+
     final String id;
     private final SharedLimit.Member member;
     private final Settings settings;
@@ -88,6 +91,10 @@ final class Seat implements SharedLimit.Account {
     @GuardedBy("this")
     private long sampledAt = answeredAt;
 
+    /** When its callers began to wait for a place, or last got one. */
+    @GuardedBy("this")
+    private long shortSince;
+
     @GuardedBy("this")
     private boolean announced;
 
@@ -104,6 +111,9 @@ final class Seat implements SharedLimit.Account {
         long now = System.nanoTime();
         boolean changed = !announced || held != this.held || wanted != this.wanted || wished != this.wished;
         int promisedBefore = promised;
+        if (this.wanted == 0 || held > this.held) {
+            shortSince = now;
+        }
         this.held = held;
         this.wanted = wanted;
         this.wished = wished;
@@ -116,17 +126,18 @@ final class Seat implements SharedLimit.Account {
             announced = true;
             onChange.accept(this);
         }
-        return terms();
+        return terms(now);
     }
 
     @GuardedBy("this")
-    private Terms terms() {
+    private Terms terms(long now) {
         Throwable failure = status.failure();
         if (!started && status.isRecovering() && !status.isCutOff() && !status.isClosed()) {
             // This ends by itself, so a pool that is starting waits rather than fails.
             return new Terms(status.size(), promised, promised, true, null);
         }
-        int goal = (int) Math.min(presentShare(), Math.max(promised, (long) held + wanted));
+        long hopedFor = now - shortSince < HAND_OVER ? (long) held + wanted : 0;
+        int goal = (int) Math.min(presentShare(), Math.max(promised, hopedFor));
         // While its request is pending, a pool gives up nothing.
         boolean pending = failure == null && goal >= held && (!started || awaitsAnswer());
         return new Terms(status.size(), promised, goal, pending, failure);

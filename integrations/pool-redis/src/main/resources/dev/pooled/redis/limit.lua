@@ -91,6 +91,7 @@ end
 
 local function info(section, field)
   return string.match(redis.call('INFO', section), field .. ':(%S+)')
+    or error('INFO has no ' .. field .. ', without which a restart or a failover would go unnoticed')
 end
 
 -- Whatever Redis may have forgotten, every live member reports within one expiry. Until then, nothing is granted.

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 class ConnectingTest extends FleetFixture {
     private String failureToStart(String url) {
         List<String> log = log();
-        Throwable failure = catchThrowable(() -> pool(limit(url, 1, SHORT_EXPIRY)));
+        Throwable failure = catchThrowable(() -> pool(limit(url, 2, SHORT_EXPIRY)));
         assertThat(failure).isInstanceOf(PoolException.class).hasCauseInstanceOf(RedisLimitException.class);
         var trace = new StringWriter();
         failure.printStackTrace(new PrintWriter(trace));

@@ -34,7 +34,8 @@ class SettingsTest {
     @SuppressWarnings("deprecation") // As in RedisUrl.
     void aPasswordNeedsNoEscaping(String url, String user, String password) {
         RedisUrl parsed = RedisUrl.parse(url);
-        RedisCredentials login = parsed.uri().getCredentialsProvider().resolveCredentials().block();
+        RedisCredentials login =
+                parsed.uri().getCredentialsProvider().resolveCredentials().block();
 
         assertThat(login.getUsername()).isEqualTo(user);
         assertThat(login.getPassword()).containsExactly(password.toCharArray());

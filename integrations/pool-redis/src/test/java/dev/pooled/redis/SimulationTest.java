@@ -7,6 +7,7 @@ import dev.pooled.Pool;
 import dev.pooled.servers.RedisServer;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.api.sync.RedisCommands;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -40,6 +41,29 @@ class SimulationTest extends FleetFixture {
         simulate(1_000, 300, 12);
     }
 
+    @Test
+    @Tag("soak")
+    void aNewcomerBesideAMemberUnderFullLoad() throws Exception {
+        RedisServer redis = redis();
+        establish(redis.url(), name);
+        RedisSharedLimit busy = limit(redis.url(), 8, RedisSharedLimit.DEFAULT_EXPIRY);
+        RedisSharedLimit newcomer = limit(redis.url(), 8, RedisSharedLimit.DEFAULT_EXPIRY);
+        closing(new Load(pool(busy), 16));
+        Queue<Long> waits = new ConcurrentLinkedQueue<>();
+
+        for (int i = 0; i < 100; i++) {
+            await().pollDelay(Duration.ofMillis(random.nextInt(100)))
+                    .until(() -> busy.stats().held() == 8);
+            try (Pool<Object> pool = builder(newcomer).build()) {
+                lease(pool, 1, waits).join();
+            }
+        }
+
+        System.out.println("A newcomer beside a busy member: "
+                + describe(waits.stream().sorted().toList()));
+        assertThat(items.most).hasValue(8);
+    }
+
     private void simulate(int members, int size, int seconds) throws Exception {
         RedisServer redis = redis();
         establish(redis.url(), name);
@@ -54,7 +78,7 @@ class SimulationTest extends FleetFixture {
 
         int millis = seconds * 1_000;
         phase("a place is free", size, millis, i -> i);
-        phase("steady work on items that exist", seconds * 5_000, millis, i -> i % size);
+        steadyWork(size, seconds);
         phase("20 leases a second by any member", seconds * 20, millis, i -> random.nextInt(members));
         phase("200 leases a second by any member", seconds * 200, millis, i -> random.nextInt(members));
         phase("every member at once", members, 1, i -> i);
@@ -71,9 +95,7 @@ class SimulationTest extends FleetFixture {
     private void phase(String title, int leases, int millis, IntUnaryOperator member) {
         List<CompletableFuture<Void>> ends = new ArrayList<>();
         Queue<Long> waits = new ConcurrentLinkedQueue<>();
-        long commandsBefore = commandsSent();
-        double cpuBefore = redisCpuSeconds();
-        long start = System.nanoTime();
+        Start start = start();
         for (int i = 0; i < leases; i++) {
             Pool<Object> pool = pools.get(member.applyAsInt(i));
             int hold = 1 + random.nextInt(5);
@@ -81,14 +103,36 @@ class SimulationTest extends FleetFixture {
                     .thenCompose(due -> lease(due, hold, waits)));
         }
         ends.forEach(CompletableFuture::join);
+        print(title, start, describe(waits.stream().sorted().toList()));
+    }
 
-        double seconds = (System.nanoTime() - start) / 1e9;
+    private void steadyWork(int busy, int seconds) {
+        Start start = start();
+        long leases = 0;
+        while (start.seconds() < seconds) {
+            pools.get(random.nextInt(busy)).lease().close();
+            leases++;
+        }
+        print("steady work", start, leases + " leases");
+    }
+
+    private record Start(long nanos, long commands, double redisCpuSeconds) {
+        double seconds() {
+            return (System.nanoTime() - nanos) / 1e9;
+        }
+    }
+
+    private Start start() {
+        return new Start(System.nanoTime(), commandsSent(), redisCpuSeconds());
+    }
+
+    private void print(String title, Start start, String result) {
         System.out.printf(
                 "  %s: %.0f commands/s, Redis CPU %.0f%%, %s%n",
                 title,
-                (commandsSent() - commandsBefore) / seconds,
-                (redisCpuSeconds() - cpuBefore) / seconds * 100,
-                describe(waits.stream().sorted().toList()));
+                (commandsSent() - start.commands) / start.seconds(),
+                (redisCpuSeconds() - start.redisCpuSeconds) / start.seconds() * 100,
+                result);
     }
 
     private CompletableFuture<Void> lease(Pool<Object> pool, int hold, Queue<Long> waits) {

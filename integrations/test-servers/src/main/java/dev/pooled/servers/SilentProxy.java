@@ -1,6 +1,7 @@
 package dev.pooled.servers;
 
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -41,11 +42,19 @@ public final class SilentProxy implements AutoCloseable {
             sockets.add(client);
             int born = period.get();
             if (born % 2 == 0) {
-                Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
-                sockets.add(server);
-                inBackground(() -> pump(client, server, born));
-                inBackground(() -> pump(server, client, born));
+                forward(client, born);
             }
+        }
+    }
+
+    private void forward(Socket client, int born) throws IOException {
+        try {
+            Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
+            sockets.add(server);
+            inBackground(() -> pump(client, server, born));
+            inBackground(() -> pump(server, client, born));
+        } catch (ConnectException serverIsDown) {
+            client.close();
         }
     }
 
