@@ -33,6 +33,12 @@
       <version>42.7.15</version>
     </dependency>
     <dependency>
+      <!-- The compiler warns unless it can read the driver's annotations. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
       <version>2.0.20</version>

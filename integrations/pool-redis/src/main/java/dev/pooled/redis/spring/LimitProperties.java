@@ -51,7 +51,8 @@ record LimitProperties(
         var strict = new NoUnboundElementsBindHandler(BindHandler.DEFAULT, new UnboundElementsSourceFilter());
         try {
             return Binder.get(environment)
-                    .bindOrCreate(PoolLimits.PREFIX, Bindable.mapOf(String.class, LimitProperties.class), strict);
+                    .bind(PoolLimits.PREFIX, Bindable.mapOf(String.class, LimitProperties.class), strict)
+                    .orElse(Map.of());
         } catch (BindException failure) {
             // It is not passed on, because Boot would print the value, and a URL may hold a password.
             Object keys = failure.getCause() instanceof UnboundConfigurationPropertiesException unbound

@@ -96,6 +96,20 @@ class PropertiesTest {
         }
     }
 
+    @Test
+    void withoutALimitPoolsWorkAsBefore() {
+        properties.keySet().removeIf(key -> key.startsWith("pooled.limits"));
+
+        try (var context = start();
+                var lease = context.getBean(ImporterPool.class).lease()) {
+            assertThat(lease.get()).isNotNull();
+            assertThat(context.getBean(MeterRegistry.class)
+                            .find("pool.limit.size")
+                            .gauges())
+                    .isEmpty();
+        }
+    }
+
     @ParameterizedTest
     @CsvSource({"POOLED_LIMITS_ORDERSDB_SIZE", "POOLED_LIMITS_ORDERS_DB_SIZE"})
     void anEnvironmentVariableOverridesTheSameLimit(String variable) {
