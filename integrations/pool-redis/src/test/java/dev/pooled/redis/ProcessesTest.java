@@ -55,6 +55,8 @@ class ProcessesTest extends FleetFixture {
         awaitConnections(6, 3, 0);
         link.heal();
         awaitConnections(3, 3, 0);
+        var commands = commandsTo(redis);
+        await().until(() -> Integer.parseInt(commands.hget("pooled:v1:{" + name + "}:state", "held")) <= SIZE);
         assertThat(server.most.getAndSet(0))
                 .as("by no more than the cut-off one held")
                 .isEqualTo(SIZE + 3);
