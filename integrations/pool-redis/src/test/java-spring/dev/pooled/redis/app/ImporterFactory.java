@@ -9,9 +9,6 @@ import org.springframework.stereotype.Component;
 public class ImporterFactory implements ItemFactory<Importer> {
     @Override
     public Importer create() {
-        return new Importer() {
-            @Override
-            public void load() {}
-        };
+        return () -> {};
     }
 }

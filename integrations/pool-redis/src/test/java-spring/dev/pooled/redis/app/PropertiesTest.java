@@ -97,6 +97,17 @@ class PropertiesTest {
     }
 
     @Test
+    void aKeyedPoolJoinsToo() {
+        properties.put("pooled.limits.orders-db.pools", "Tenant.Importer");
+
+        try (var context = start();
+                var lease = context.getBean(TenantImporterPool.class).lease("a")) {
+            assertThat(lease.get()).isNotNull();
+            assertThat(gauge(context, "pool.limit.held")).isEqualTo(1);
+        }
+    }
+
+    @Test
     void withoutALimitPoolsWorkAsBefore() {
         properties.keySet().removeIf(key -> key.startsWith("pooled.limits"));
 
