@@ -9,6 +9,7 @@ import dev.pooled.ManagedPool;
 import dev.pooled.Pool;
 import dev.pooled.PoolBuilder;
 import dev.pooled.PreparationStrategy;
+import dev.pooled.SharedLimit;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -36,6 +37,7 @@ public final class PoolConfigurer {
         return builder -> {
             builder.configure(settingsOf(properties));
             strategyFor(poolType, factory).ifPresent(builder::preparation);
+            limitFor(poolType, properties).ifPresent(builder::limit);
             startedPools.listenFromStart(properties.poolId(), builder::listener);
         };
     }
@@ -46,6 +48,7 @@ public final class PoolConfigurer {
         return builder -> {
             builder.configure(settingsOf(properties));
             strategyFor(poolType, factory).ifPresent(builder::preparation);
+            limitFor(poolType, properties).ifPresent(builder::limit);
             startedPools.listenFromStart(properties.poolId(), builder::listener);
         };
     }
@@ -61,6 +64,14 @@ public final class PoolConfigurer {
             outlivePool(name, poolType);
             return strategy;
         });
+    }
+
+    private Optional<SharedLimit> limitFor(Class<? extends ManagedPool> poolType, PoolProperties properties) {
+        Map<String, PoolLimits> sources = beans.getBeansOfType(PoolLimits.class);
+        sources.keySet().forEach(name -> outlivePool(name, poolType));
+        return sources.values().stream()
+                .flatMap(limits -> limits.limitOf(properties.poolId()).stream())
+                .findFirst();
     }
 
     /** Returns a factory whose items are prototype beans, which the container wires and destroys. */
