@@ -20,8 +20,7 @@ final class LocalLimit implements SharedLimit {
     /** With more pools than this, even one whose state has changed waits for the next division. */
     private static final int MANY = 32;
 
-    /** A pool that has not given a place up after this long has long leases, so the others must make do without it. */
-    private static final long PATIENCE = TimeUnit.MILLISECONDS.toNanos(100);
+    
 
     private final int size;
     private final LongSupplier nanoTime;
@@ -75,7 +74,7 @@ final class LocalLimit implements SharedLimit {
         }
 
         FairShares.Claim claim(long now) {
-            return new FairShares.Claim(held, held - spare, wanted, wished, now - since);
+            return new FairShares.Claim(held, held - spare, wanted, wished, now - since, now - compliedAt);
         }
     }
 
@@ -130,9 +129,7 @@ final class LocalLimit implements SharedLimit {
         }
         int[] shares = FairShares.divide(
                 size, all.stream().map(seat -> seat.claim(now)).toList());
-        if (isShort) {
-            doWithoutSlowPools(all, shares, now);
-        }
+        
         // Places that are leased may be long in coming, so nobody is told to count on those.
         long coming = size - held;
         for (int i = 0; i < shares.length; i++) {
@@ -151,21 +148,7 @@ final class LocalLimit implements SharedLimit {
         current = true;
     }
 
-    /** Divides anew what the pools that are slow to give way leave to the others. They are still asked to. */
-    @GuardedBy("this")
-    private void doWithoutSlowPools(List<Seat> all, int[] shares, long now) {
-        List<Integer> others =
-                new ArrayList<>(IntStream.range(0, shares.length).boxed().toList());
-        while (others.removeIf(i -> all.get(i).held > shares[i] && now - all.get(i).compliedAt >= PATIENCE)) {
-            long slow = held - others.stream().mapToLong(i -> all.get(i).held).sum();
-            int[] smaller = FairShares.divide(
-                    (int) (size - slow),
-                    others.stream().map(i -> all.get(i).claim(now)).toList());
-            for (int i = 0; i < smaller.length; i++) {
-                shares[others.get(i)] = smaller[i];
-            }
-        }
-    }
+    
 
     @Override
     public String toString() {

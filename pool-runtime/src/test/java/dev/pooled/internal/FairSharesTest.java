@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class FairSharesTest {
-    /** Each claim is held, in use, wanted, wished and milliseconds. */
+    /** Each claim is held, in use, wanted, wished, milliseconds in that state, and perhaps milliseconds over its share. */
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
             there is room for all           | 10 | 2 2 3 0 0; 1 0 0 2 0                 | [5, 3]
@@ -23,6 +23,8 @@ class FairSharesTest {
             busy pools share equally        |  9 | 9 9 8 0 0; 0 0 8 0 0; 0 0 1 0 0      | [4, 4, 1]
             an odd place stays where it is  |  5 | 2 2 8 0 900; 3 3 8 0 900             | [2, 3]
             own idle items come first       |  4 | 2 0 1 0 0; 2 0 0 0 0                 | [2, 2]
+            the biggest holder gives way    | 10 | 7 7 0 0 0 50; 3 3 3 0 0; 0 0 1 0 0     | [5, 4, 1]
+            or, if it is slow to, another   | 10 | 7 7 0 0 0 100; 3 3 3 0 0; 0 0 1 0 0    | [5, 2, 1]
             a turn is not cut short         |  1 | 1 1 1 0 150; 0 0 1 0 900             | [1, 0]
             after it, the longest wait wins |  1 | 1 1 1 0 250; 0 0 1 0 150; 0 0 1 0 900 | [0, 0, 1]
             """)
@@ -31,7 +33,7 @@ class FairSharesTest {
                 .map(claim -> Stream.of(claim.strip().split(" "))
                         .mapToInt(Integer::parseInt)
                         .toArray())
-                .map(claim -> new Claim(claim[0], claim[1], claim[2], claim[3], claim[4] * 1_000_000L))
+                .map(claim -> new Claim(claim[0], claim[1], claim[2], claim[3], claim[4] * 1_000_000L, claim.length > 5 ? claim[5] * 1_000_000L : 0))
                 .toList();
 
         assertThat(Arrays.toString(FairShares.divide(size, parsed))).isEqualTo(shares);
@@ -48,7 +50,7 @@ class FairSharesTest {
                             random.nextInt(held + 1),
                             random.nextInt(5),
                             random.nextInt(3),
-                            random.nextInt(400_000_000)))
+                            random.nextInt(400_000_000), 0))
                     .toList();
             int asked = claims.stream()
                     .mapToInt(claim -> claim.held() + claim.wanted() + claim.wished())

@@ -10,7 +10,7 @@ local SHORTEST_POLL, POLL_PER_WAITER = 40, 5 -- all that wait send about 200 rep
 
 local STATE = {'held', 'wanted', 'entries', 'calledAt', 'recoverUntil', 'spareUntil', 'contendedUntil', 'planAt',
   'planIssued', 'planApplied'}
-local CLAIM = {'sequence', 'held', 'inUse', 'wanted', 'share', 'since', 'askedAfterPlan', 'wokenAt'}
+local CLAIM = {'sequence', 'held', 'inUse', 'wanted', 'share', 'since', 'askedAfterPlan', 'wokenAt', 'overSince'}
 
 local clock = redis.call('TIME')
 local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
@@ -43,6 +43,11 @@ local function readClaim(id)
 end
 
 local function writeClaim(id, claim)
+  if claim.held <= claim.share then
+    claim.overSince = 0
+  elseif claim.overSince == 0 then
+    claim.overSince = now
+  end
   local values = {}
   for i, field in ipairs(CLAIM) do values[i] = string.format('%d', claim[field]) end
   redis.call('HSET', claims, id, table.concat(values, ' '))
@@ -179,6 +184,7 @@ local function report(id, ...)
   end
   if claim.wanted == 0 then claim.askedAfterPlan = state.planIssued end
   if said.held == 0 and (claim.held > 0 or claim.wanted == 0) or claim.since == 0 then claim.since = now end
+  if said.held < claim.held then claim.overSince = 0 end
   claim.sequence, claim.held, claim.inUse, claim.wanted = said.sequence, said.held, said.inUse, said.wanted
   claim.wokenAt = 0
   count(claim, 1)
