@@ -2,13 +2,11 @@ package dev.pooled;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.pooled.internal.FairShares;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
-import java.util.stream.IntStream;
 
 /** A limit for the pools of one JVM. It knows only those that hold or want a place, and starts no thread. */
 final class LocalLimit implements SharedLimit {
@@ -19,8 +17,6 @@ final class LocalLimit implements SharedLimit {
 
     /** With more pools than this, even one whose state has changed waits for the next division. */
     private static final int MANY = 32;
-
-    
 
     private final int size;
     private final LongSupplier nanoTime;
@@ -129,7 +125,7 @@ final class LocalLimit implements SharedLimit {
         }
         int[] shares = FairShares.divide(
                 size, all.stream().map(seat -> seat.claim(now)).toList());
-        
+
         // Places that are leased may be long in coming, so nobody is told to count on those.
         long coming = size - held;
         for (int i = 0; i < shares.length; i++) {
@@ -147,8 +143,6 @@ final class LocalLimit implements SharedLimit {
         dividedAt = now;
         current = true;
     }
-
-    
 
     @Override
     public String toString() {

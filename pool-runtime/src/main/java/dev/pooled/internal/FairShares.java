@@ -1,7 +1,6 @@
 package dev.pooled.internal;
 
 import java.util.ArrayList;
-
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -15,9 +14,9 @@ public final class FairShares {
     private static final long TURN = TimeUnit.MILLISECONDS.toNanos(200);
 
     /** A pool that has not given a place up after this long has long leases, so the others must make do without it. */
-private static final long PATIENCE = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final long PATIENCE = TimeUnit.MILLISECONDS.toNanos(100);
 
-private FairShares() {}
+    private FairShares() {}
 
     /**
      * What one pool has and asks for.
@@ -26,29 +25,30 @@ private FairShares() {}
      * @param nanos how long it has had a place, or if it has none, how long it has waited for one
      * @param nanosOverShare how long it has held more than its share, without giving anything up
      */
-public record Claim(int held, int inUse, int wanted, int wished, long nanos, long nanosOverShare) {}
+    public record Claim(int held, int inUse, int wanted, int wished, long nanos, long nanosOverShare) {}
 
-/**
- * Returns each pool's share. Together they are at most {@code size}. A pool that is slow to give way is still asked to,
- * but the others divide only what it leaves.
- */
-public static int[] divide(int size, List<Claim> claims) {
-int[] shares = divideEqually(size, claims);
-List<Integer> others = new ArrayList<>(IntStream.range(0, shares.length).boxed().toList());
-long held = claims.stream().mapToLong(Claim::held).sum();
-while (others.removeIf(i -> claims.get(i).inUse > shares[i] && claims.get(i).nanosOverShare >= PATIENCE)) {
-List<Claim> rest = others.stream().map(claims::get).toList();
-long heldBySlowPools = held - rest.stream().mapToLong(Claim::held).sum();
-int[] smaller = divideEqually((int) Math.max(0, size - heldBySlowPools), rest);
-for (int i = 0; i < smaller.length; i++) {
-shares[others.get(i)] = smaller[i];
-}
-}
-return shares;
-}
+    /**
+     * Returns each pool's share. Together they are at most {@code size}. A pool that is slow to give way is still asked to,
+     * but the others divide only what it leaves.
+     */
+    public static int[] divide(int size, List<Claim> claims) {
+        int[] shares = divideEqually(size, claims);
+        List<Integer> others =
+                new ArrayList<>(IntStream.range(0, shares.length).boxed().toList());
+        long held = claims.stream().mapToLong(Claim::held).sum();
+        while (others.removeIf(i -> claims.get(i).inUse > shares[i] && claims.get(i).nanosOverShare >= PATIENCE)) {
+            List<Claim> rest = others.stream().map(claims::get).toList();
+            long heldBySlowPools = held - rest.stream().mapToLong(Claim::held).sum();
+            int[] smaller = divideEqually((int) Math.max(0, size - heldBySlowPools), rest);
+            for (int i = 0; i < smaller.length; i++) {
+                shares[others.get(i)] = smaller[i];
+            }
+        }
+        return shares;
+    }
 
-private static int[] divideEqually(int size, List<Claim> claims) {
-int[] shares = new int[claims.size()];
+    private static int[] divideEqually(int size, List<Claim> claims) {
+        int[] shares = new int[claims.size()];
         // First what callers need. Then, so that nothing changes hands without a reason, what is there already.
         long left = raise(shares, size, claims, claim -> (long) claim.inUse + claim.wanted);
         left = raise(shares, left, claims, Claim::held);

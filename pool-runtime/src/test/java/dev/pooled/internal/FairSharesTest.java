@@ -33,7 +33,13 @@ class FairSharesTest {
                 .map(claim -> Stream.of(claim.strip().split(" "))
                         .mapToInt(Integer::parseInt)
                         .toArray())
-                .map(claim -> new Claim(claim[0], claim[1], claim[2], claim[3], claim[4] * 1_000_000L, claim.length > 5 ? claim[5] * 1_000_000L : 0))
+                .map(claim -> new Claim(
+                        claim[0],
+                        claim[1],
+                        claim[2],
+                        claim[3],
+                        claim[4] * 1_000_000L,
+                        claim.length > 5 ? claim[5] * 1_000_000L : 0))
                 .toList();
 
         assertThat(Arrays.toString(FairShares.divide(size, parsed))).isEqualTo(shares);
@@ -50,7 +56,8 @@ class FairSharesTest {
                             random.nextInt(held + 1),
                             random.nextInt(5),
                             random.nextInt(3),
-                            random.nextInt(400_000_000), 0))
+                            random.nextInt(400_000_000),
+                            0))
                     .toList();
             int asked = claims.stream()
                     .mapToInt(claim -> claim.held() + claim.wanted() + claim.wished())

@@ -78,12 +78,15 @@ public class OpenLoop {
         Crowd<T> direct = new Crowd<>(Contender.NO_POOL.open(source, Shape.of(size)), work);
         Figures capacity = new Figures();
         direct.start(Shape.of(size), size);
-        // The first look only warms up.
-        direct.observe(millis, capacity);
-        direct.observe(millis, capacity);
+        // The best of several looks, so that a bad moment of the machine does not give one contender a lighter load.
+        double best = Double.MAX_VALUE;
+        for (int look = 0; look < 8; look++) {
+            direct.observe(millis / 3, capacity);
+            best = Math.min(best, capacity.figure);
+        }
         direct.stop();
         direct.lender.close();
-        nanosBetweenRequests = capacity.figure / LOAD;
+        nanosBetweenRequests = best / LOAD;
 
         Lender<T, Object> lender = contender.open(source, Shape.of(size));
         pool = lender::close;

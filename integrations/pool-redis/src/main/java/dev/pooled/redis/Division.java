@@ -15,16 +15,30 @@ final class Division {
 
     private Division() {}
 
-    private record Entry(String id, int held, int inUse, int wanted, int share, long since, long wokenAt, long overSince) {
+    private record Entry(
+            String id, int held, int inUse, int wanted, int share, long since, long wokenAt, long overSince) {
         static Entry parse(String id, String text) {
             long[] fields =
                     Arrays.stream(text.split(" ")).mapToLong(Long::parseLong).toArray();
             return new Entry(
-                    id, (int) fields[1], (int) fields[2], (int) fields[3], (int) fields[4], fields[5], fields[7], fields[8]);
+                    id,
+                    (int) fields[1],
+                    (int) fields[2],
+                    (int) fields[3],
+                    (int) fields[4],
+                    fields[5],
+                    fields[7],
+                    fields[8]);
         }
 
         FairShares.Claim claim(long now) {
-            return new FairShares.Claim(held, inUse, wanted, 0, TimeUnit.MILLISECONDS.toNanos(now - since), overSince == 0 ? 0 : TimeUnit.MILLISECONDS.toNanos(now - overSince));
+            return new FairShares.Claim(
+                    held,
+                    inUse,
+                    wanted,
+                    0,
+                    TimeUnit.MILLISECONDS.toNanos(now - since),
+                    overSince == 0 ? 0 : TimeUnit.MILLISECONDS.toNanos(now - overSince));
         }
     }
 

@@ -1,9 +1,8 @@
 package dev.pooled.redis;
 
-import static org.awaitility.Awaitility.await;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.pooled.KeyedPool;
 import dev.pooled.Lease;
@@ -112,18 +111,19 @@ class SharingTest extends FleetFixture {
     }
 
     @Test
-void aMemberWhoseLeasesNeverEndDoesNotShieldTheOthersFromANewcomer() {
-hold(pool(limit(10)), 7);
-RedisSharedLimit second = limit(10);
-closing(new Load(pool(second), 6));
-await().until(() -> second.stats().held() == 3);
+    void aMemberWhoseLeasesNeverEndDoesNotShieldTheOthersFromANewcomer() {
+        hold(pool(limit(10)), 7);
+        RedisSharedLimit second = limit(10);
+        closing(new Load(pool(second), 6));
+        await().until(() -> second.stats().held() == 3);
 
-hold(pool(limit(10)), 1);
+        hold(pool(limit(10)), 1);
 
-assertThat(items.most).hasValue(10);
-}
+        assertThat(items.most).hasValue(10);
+    }
 
-@Test void underFullLoadSharesAreFairAndStayPut() {
+    @Test
+    void underFullLoadSharesAreFairAndStayPut() {
         List<RedisSharedLimit> limits = Stream.generate(() -> limit(9)).limit(3).toList();
         List<Load> loads =
                 limits.stream().map(limit -> closing(new Load(pool(limit), 12))).toList();
