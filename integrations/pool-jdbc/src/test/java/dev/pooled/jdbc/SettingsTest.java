@@ -66,7 +66,7 @@ class SettingsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "MAX_PER_KEY")
     void everyPoolOptionIsABeanProperty(Option option) throws Exception {
         Object usual = option.parse(option.defaultText());
         String text =

@@ -25,7 +25,7 @@ class ManualTest {
 
     static List<Path> pages() throws IOException {
         var pages = new ArrayList<Path>();
-        for (String folder : List.of("", "docs", "examples")) {
+        for (String folder : List.of("", "docs", "examples", "benchmarks")) {
             try (var markdown = Files.newDirectoryStream(ROOT.resolve(folder), "*.md")) {
                 markdown.forEach(page -> pages.add(ROOT.relativize(page)));
             }
