@@ -142,10 +142,8 @@ class KeyLifeTest extends KeyedFixture {
         many.lease(0).release();
         long before = Heap.liveBytes();
 
-        keys.stream()
-                .map(key -> many.leaseAsync(key).thenAccept(Lease::release))
-                .toList()
-                .forEach(Eventually::resultOf);
+        // One at a time, since the fixture keeps every thread that a burst would start.
+        keys.forEach(key -> many.lease(key).release());
         eventually(() -> {
             poolThreads.skip(ofSeconds(2));
             assertThat((Heap.liveBytes() - before) / keys.size())

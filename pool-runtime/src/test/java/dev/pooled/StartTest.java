@@ -1,6 +1,7 @@
 package dev.pooled;
 
 import static dev.pooled.Action.throwing;
+import static dev.pooled.Eventually.eventually;
 import static dev.pooled.Eventually.failureOf;
 import static dev.pooled.Eventually.resultOf;
 import static dev.pooled.Eventually.until;
@@ -41,6 +42,8 @@ class StartTest extends ContractFixture {
         });
 
         assertThat(failureOf(starting)).isInstanceOf(PoolException.class).hasMessageContaining("create");
+        stuck.open();
+        eventually(() -> assertThat(factory.destroyed()).isEqualTo(factory.calls(Hook.CREATE)));
     }
 
     @Test

@@ -2,10 +2,10 @@ package dev.pooled.engine;
 
 import dev.pooled.KeyedPool;
 import dev.pooled.Lease;
+import dev.pooled.Limits;
 import dev.pooled.Pool;
 import dev.pooled.PoolBuilder;
 import dev.pooled.PoolOptions;
-import dev.pooled.SharedLimit;
 import dev.pooled.engine.core.Group;
 import dev.pooled.engine.core.Place;
 import dev.pooled.engine.core.ThreadWaiter;
@@ -78,7 +78,7 @@ final class Race implements Clock {
                 new Hooks<>(factory, traits.contains(Trait.CHECKS_INLINE) ? Race::isReady : null, List.of()),
                 List.of(),
                 traits.contains(Trait.DELIVERS_INLINE) ? Runnable::run : null,
-                traits.contains(Trait.SHARES_A_LIMIT) ? SharedLimit.of(items) : null,
+                traits.contains(Trait.SHARES_A_LIMIT) ? Limits.of(items, this::nanoTime) : null,
                 ClientLease::holdFor,
                 new Environment(new Time(this), background, background));
         pool = PoolEngine.start(blueprint, idle);

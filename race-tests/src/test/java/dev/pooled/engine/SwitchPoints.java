@@ -8,6 +8,7 @@ import dev.pooled.engine.event.Events;
 import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.hook.Hooks;
 import dev.pooled.engine.slot.IdleSlots;
+import dev.pooled.option.OptionText;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -29,7 +30,8 @@ final class SwitchPoints {
 
     /** Every step of the engine, though not of the JDK's collections or of the tests' bookkeeping. */
     static final List<ManagedStrategyGuarantee> EVERY_STEP = List.of(
-            classes(EndCheck.class, Item.class, ThreadLocal.class).ignore(),
+            classes(EndCheck.class, Item.class, OptionText.class, ThreadLocal.class)
+                    .ignore(),
             methods(Race.class, "letOthersRun").treatAsAtomic(),
             methods(Race.class, "nanoTime", "threads").ignore(),
             methods(ManualThreads.class, "submit", "nextTask").treatAsAtomic(),

@@ -287,7 +287,7 @@ class SharingTest extends FleetFixture {
         String process = commands.zrange(prefix + "sizes", 0, -1).get(0);
         assertThat(commands.zscore(prefix + "sizes", process)).isEqualTo(2);
         assertThat(commands.zrange(prefix + "deadlines", 0, -1)).containsExactlyInAnyOrder(process, process + ":1");
-        assertThat(commands.hget(prefix + "claims", process + ":1")).matches("\\d+ 2 2 1 2 \\d{13} \\d+ 0");
+        assertThat(commands.hget(prefix + "claims", process + ":1")).matches("\\d+ 2 2 1 2 \\d{13} \\d+ 0 0");
         assertThat(commands.hgetall(prefix + "state"))
                 .containsAllEntriesOf(Map.of("held", "2", "wanted", "1", "entries", "4"))
                 .containsKeys("server", "calledAt", "recoverUntil", "spareUntil", "contendedUntil")
