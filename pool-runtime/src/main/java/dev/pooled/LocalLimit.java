@@ -2,9 +2,8 @@ package dev.pooled;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.pooled.internal.FairShares;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
@@ -22,7 +21,7 @@ final class LocalLimit implements SharedLimit {
     private final LongSupplier nanoTime;
 
     @GuardedBy("this")
-    private final Set<Seat> seats = new LinkedHashSet<>();
+    private final List<Seat> seats = new ArrayList<>();
 
     @GuardedBy("this")
     private long dividedAt;
@@ -47,6 +46,7 @@ final class LocalLimit implements SharedLimit {
     /** One pool's state, guarded by the limit's monitor. */
     private static final class Seat {
         final Member member;
+        boolean listed;
 
         /** Those that it has been allowed count too. */
         int held;
@@ -82,7 +82,10 @@ final class LocalLimit implements SharedLimit {
 
     private synchronized Terms update(Seat asking, int holds, int wanted, int wished) {
         long now = nanoTime.getAsLong();
-        seats.add(asking);
+        if (!asking.listed) {
+            seats.add(asking);
+            asking.listed = true;
+        }
         if (holds != asking.held || wanted != asking.wanted || wished != asking.wished) {
             current = false;
             asking.since = holds == 0 && (asking.held > 0 || asking.wanted == 0) ? now : asking.since;
@@ -109,6 +112,7 @@ final class LocalLimit implements SharedLimit {
         }
         if (idle) {
             seats.remove(asking);
+            asking.listed = false;
         }
         return new Terms(size, asking.held, asking.share, asking.unanswered, null);
     }
