@@ -17,7 +17,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
-    <pooled.version>0.1.0</pooled.version>
+    <pooled.version>0.2.0</pooled.version>
   </properties>
 
   <dependencyManagement>
