@@ -68,22 +68,35 @@ class TurnsTest extends PoolFixture {
     }
 
     @Test
-    void anItemThatNobodyComesBackForInAShortTurnStillReachesTheWaiter() {
-        start(plain().max(50));
-        List<Holding> all = hold(50);
-        Attempt first = enqueue(Caller.BLOCKING);
-        Attempt second = enqueue(Caller.BLOCKING);
-        synchronized (lockOfThePool()) {
-            assertThat(newcomerGetsThe(all.get(0), new ArrayList<>())).isTrue();
-            clock.jump(TURN);
-            all.get(1).release();
-        }
-        first.granted();
+    void anItemThatNobodyComesBackForAfterABusyTurnStillReachesTheWaiter() {
+        Attempt second = afterAReleaseInTheSecondTurn(50);
 
-        all.get(2).release();
         assertStillWaiting(second);
         clock.advance(ofMillis(2));
 
         second.granted();
+    }
+
+    @Test
+    void afterAQuietTurnAReleaseWakesTheWaiterAtOnce() {
+        afterAReleaseInTheSecondTurn(5).granted();
+    }
+
+    /** Returns the second of two waiters. The first was passed that many times in its millisecond. */
+    private Attempt afterAReleaseInTheSecondTurn(int passes) {
+        start(plain().max(2));
+        List<Holding> kept = new ArrayList<>(hold(2));
+        Attempt first = enqueue(Caller.BLOCKING);
+        Attempt second = enqueue(Caller.BLOCKING);
+        synchronized (lockOfThePool()) {
+            for (int pass = 0; pass < passes; pass++) {
+                assertThat(newcomerGetsThe(kept.remove(1), kept)).isTrue();
+            }
+            clock.jump(TURN);
+            kept.get(0).release();
+        }
+        first.granted();
+        kept.get(1).release();
+        return second;
     }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The wait of a thread that found no idle item. */
 final class BlockingWaits<T> {
-    /** How long a thread that was woken in vain is left alone, so that releases do not pay to wake it again. */
+    /** How long a thread that is passed often is left alone after a nudge in vain, so that not every release pays for one. */
     private static final long NAP = 100 * Time.MICROSECOND;
 
     private final Rules rules;
@@ -127,14 +127,16 @@ final class BlockingWaits<T> {
     }
 
     private void compete(Group<T> group, ThreadWaiter<T> waiter) {
-        group.settle(false);
-        if (!waiter.hasOutcome()) {
-            LockSupport.parkNanos(group, NAP);
-            // Cleared before the second look: a release either is seen by that look, or nudges anew.
-            waiter.allowNudge();
+        if (waiter.isPassedOften(time.now())) {
+            group.settle(false);
             if (!waiter.hasOutcome()) {
-                group.settle(false);
+                LockSupport.parkNanos(group, NAP);
             }
+        }
+        // Cleared before the last look: a release either is seen by that look, or nudges anew.
+        waiter.allowNudge();
+        if (!waiter.hasOutcome()) {
+            group.settle(false);
         }
     }
 }

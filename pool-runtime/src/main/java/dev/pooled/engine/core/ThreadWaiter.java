@@ -23,8 +23,12 @@ public final class ThreadWaiter<T> extends Waiter<T> {
     /** Nobody is passed who has waited this long, or half of their timeout. */
     private static final long PATIENCE = 100 * Time.MILLISECOND;
 
-    /** A turn shorter than this is over before a thread has woken and gone back to sleep. */
-    private static final long WORTH_A_NUDGE = 50 * Time.MICROSECOND;
+    /**
+     * Where items are taken again faster than this, a nudge for each release would cost more than the work. Where they are
+     * not, nudges pay: a thread that wins an item has mostly displaced its holder on the same core, while a hand-over moves
+     * the item to any core, and away from its server's thread.
+     */
+    private static final long OFTEN = 30 * Time.MICROSECOND;
 
     private static final long NOT_FIRST_YET = -1;
 
@@ -33,11 +37,15 @@ public final class ThreadWaiter<T> extends Waiter<T> {
     /** Written before the gate publishes this waiter. */
     private long turnEnds = NOT_FIRST_YET;
 
-    /** Whether a release leaves it asleep during the turn. Written with {@link #turnEnds}. */
+    // Written with turnEnds.
+    private long turnBegan;
+    private long passesWorthCounting;
+
+    /** Whether a release leaves it asleep during the turn. */
     private boolean leftAsleep;
 
     /** A guess that any thread may write. */
-    private boolean wasPassed;
+    private int passes;
 
     /** While set, this thread is sure to look for an idle item again. */
     private volatile boolean nudged;
@@ -51,15 +59,17 @@ public final class ThreadWaiter<T> extends Waiter<T> {
     }
 
     /**
-     * Called once this thread is first in line. Where the running threads came back for their items in the turn before, they
-     * will in this one, and a short turn is not worth a nudge.
+     * Called once this thread is first in line. Where the running threads kept coming back for their items in the turn
+     * before, they will in this one, and it is not worth a nudge.
      *
      * @return whether it is left asleep, so that the pool must soon look for an item that nobody came back for
      */
     boolean beginTurn(long now, int waiting, int items, @Nullable ThreadWaiter<T> before) {
         long turn = Math.min(TURN / Math.max(1, items), PACE / waiting);
-        leftAsleep = turn < WORTH_A_NUDGE && before != null && before.wasPassed;
+        leftAsleep = before != null && before.isPassedOften(now);
+        turnBegan = now;
         turnEnds = Math.min(Math.max(since + TURN, now + turn), since + Math.min(PATIENCE, (deadline - since) / 2));
+        passesWorthCounting = 1 + 2 * (turnEnds - now) / OFTEN;
         return leftAsleep;
     }
 
@@ -74,9 +84,13 @@ public final class ThreadWaiter<T> extends Waiter<T> {
 
     /** Called by a newcomer who has taken an item during the turn. */
     public void notePassed() {
-        if (!wasPassed) {
-            wasPassed = true;
+        if (passes < passesWorthCounting) {
+            passes++;
         }
+    }
+
+    public boolean isPassedOften(long now) {
+        return passes * OFTEN > now - turnBegan;
     }
 
     /** Makes sure that somebody will look for an idle item, unless this thread has waited long enough to be handed one. */
