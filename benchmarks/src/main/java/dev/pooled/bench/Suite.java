@@ -192,8 +192,15 @@ public final class Suite implements Callable<Integer> {
         if (unmet.isPresent()) {
             results.missing().put(job.key(), "skipped, " + unmet.get().reason());
         } else if (results.of(job).isEmpty()) {
+            Job capacity = job.capacity();
+            if (capacity != null) {
+                measure(harness, "capacity", capacity, results);
+            }
             try {
-                results.measured().put(job.key(), harness.run(job));
+                results.measured()
+                        .put(
+                                job.key(),
+                                harness.run(results.of(capacity).map(job::at).orElse(job)));
             } catch (RunnerException e) {
                 e.printStackTrace(System.err);
                 results.missing().put(job.key(), "failed");

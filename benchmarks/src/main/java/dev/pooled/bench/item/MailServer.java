@@ -24,10 +24,6 @@ public final class MailServer implements Source<MailServer.Mailer>, AutoCloseabl
     private final GreenMail server;
     private final Session session;
 
-    public MailServer() throws IOException {
-        this(Duration.ZERO);
-    }
-
     /** Each request to the server is held up for this long. */
     public MailServer(Duration latency) throws IOException {
         // Without this, Jakarta Mail searches the class path for its provider for every message.

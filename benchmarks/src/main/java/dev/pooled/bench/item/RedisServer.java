@@ -23,10 +23,6 @@ public final class RedisServer implements Source<RedisServer.Counter>, AutoClose
     private int portForItems;
     private final Process process;
 
-    public RedisServer() throws IOException, InterruptedException {
-        this(Duration.ZERO);
-    }
-
     /** Each request to the server is held up for this long. */
     public RedisServer(Duration latency) throws IOException, InterruptedException {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {

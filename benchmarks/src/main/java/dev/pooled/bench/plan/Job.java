@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One benchmark with one set of parameters, run in JVMs of its own. Rows that name equal jobs share a measurement.
@@ -15,6 +16,7 @@ import java.util.stream.Stream;
  * @param operations the operations in one call
  * @param stretch multiplies the length of an iteration, for work that warms up slowly or must show starvation
  * @param needs what it cannot run without
+ * @param capacity the job whose figure this one gets as its {@code capacityNanos}, so that all contenders face one load
  */
 public record Job(
         String benchmark,
@@ -23,7 +25,8 @@ public record Job(
         int threads,
         int operations,
         int stretch,
-        List<Need> needs) {
+        List<Need> needs,
+        @Nullable Job capacity) {
     /** How a job is measured. */
     public enum Style {
         /** JMH times the calls. */
@@ -41,25 +44,25 @@ public record Job(
     }
 
     static Job of(String benchmark, Style style) {
-        return new Job(benchmark, style, Map.of(), 1, 1, 1, List.of());
+        return new Job(benchmark, style, Map.of(), 1, 1, 1, List.of(), null);
     }
 
     Job with(String param, Object value) {
         Map<String, String> more = new TreeMap<>(params);
         more.put(param, value.toString());
-        return new Job(benchmark, style, more, threads, operations, stretch, needs);
+        return new Job(benchmark, style, more, threads, operations, stretch, needs, capacity);
     }
 
     Job threads(int count) {
-        return new Job(benchmark, style, params, count, operations, stretch, needs);
+        return new Job(benchmark, style, params, count, operations, stretch, needs, capacity);
     }
 
     Job operations(int count) {
-        return new Job(benchmark, style, params, threads, count, stretch, needs);
+        return new Job(benchmark, style, params, threads, count, stretch, needs, capacity);
     }
 
     Job stretch(int factor) {
-        return new Job(benchmark, style, params, threads, operations, factor, needs);
+        return new Job(benchmark, style, params, threads, operations, factor, needs, capacity);
     }
 
     Job needing(Need need) {
@@ -70,7 +73,17 @@ public record Job(
                 threads,
                 operations,
                 stretch,
-                Stream.concat(needs.stream(), Stream.of(need)).toList());
+                Stream.concat(needs.stream(), Stream.of(need)).toList(),
+                capacity);
+    }
+
+    Job loadedLike(Job limit) {
+        return new Job(benchmark, style, params, threads, operations, stretch, needs, limit);
+    }
+
+    /** This job as it runs, once its {@link #capacity} is measured. */
+    public Job at(Measurement measured) {
+        return with("capacityNanos", measured.mean());
     }
 
     /** Names the job in saved results. */

@@ -8,6 +8,7 @@ import static dev.pooled.bench.plan.Peer.COMMONS_LEAN;
 import static dev.pooled.bench.plan.Peer.NO_POOL;
 
 import dev.pooled.bench.contender.Check;
+import dev.pooled.bench.contender.Contender;
 import dev.pooled.bench.plan.Job.Style;
 import dev.pooled.bench.workload.Contention.Hold;
 import java.util.ArrayList;
@@ -78,7 +79,9 @@ final class Traffic {
     }
 
     private static Row openLoop(String id, String title, Hold hold) {
-        return Row.of(id, title, forServer(hold, Job.of("OpenLoop.observe", Style.CROWD)))
+        Job capacity = job(hold, 3, 3).with("contender", Contender.NO_POOL).with("latencyMillis", 1);
+        Job load = Job.of("OpenLoop.observe", Style.CROWD).with("size", 3).with("latencyMillis", 1);
+        return Row.of(id, title, forServer(hold, load).loadedLike(capacity))
                 .against(COMMONS, COMMONS_FAIR)
                 .goals(speed(1, COMMONS), shorterWait(2, COMMONS));
     }

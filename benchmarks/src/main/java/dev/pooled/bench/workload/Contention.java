@@ -7,6 +7,7 @@ import dev.pooled.bench.item.MailServer;
 import dev.pooled.bench.item.RedisServer;
 import dev.pooled.bench.item.Source;
 import dev.pooled.bench.item.WidgetFactory;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -54,6 +55,10 @@ public class Contention {
     @Param("false")
     public boolean neighbours;
 
+    /** How long a relay holds up each request to a server. */
+    @Param("0")
+    public int latencyMillis;
+
     @Param("200")
     public int millis;
 
@@ -69,11 +74,11 @@ public class Contention {
             case YIELD -> gather(new WidgetFactory(), widget -> yieldOnce());
             case PARK_200_MICROS -> gather(new WidgetFactory(), widget -> park(200_000));
             case SMTP -> {
-                mail = new MailServer();
+                mail = new MailServer(Duration.ofMillis(latencyMillis));
                 yield gather(mail, MailServer.Mailer::send);
             }
             case REDIS -> {
-                redis = new RedisServer();
+                redis = new RedisServer(Duration.ofMillis(latencyMillis));
                 yield gather(redis, RedisServer.Counter::increment);
             }
         };

@@ -29,12 +29,11 @@ import org.openjdk.jmh.infra.IterationParams;
 import org.openjdk.jmh.runner.IterationType;
 
 /**
- * Requests that arrive at random, whether or not earlier ones have been served, for a server a millisecond away. They come
+ * Requests that arrive at random, whether or not earlier ones have been served, for a distant server. They come
  * at 90% of the rate that its connections reach without a pool. The wait reported is the 99.9th percentile.
  */
 @State(Scope.Benchmark)
 public class OpenLoop {
-    private static final Duration LATENCY = Duration.ofMillis(1);
     private static final double LOAD = 0.9;
     private static final int THREADS = 200;
 
@@ -47,6 +46,13 @@ public class OpenLoop {
     @Param("REDIS")
     public Hold hold;
 
+    @Param("1")
+    public int latencyMillis;
+
+    /** The time per request without a pool, which the suite measures once for all contenders. */
+    @Param("0")
+    public double capacityNanos;
+
     @Param("200")
     public int millis;
 
@@ -57,37 +63,26 @@ public class OpenLoop {
     private AutoCloseable server;
     private AutoCloseable pool = () -> {};
     private Callable<Long> request;
-    private double nanosBetweenRequests;
     private boolean measuring;
 
     @Setup
     public void open() throws Exception {
+        if (capacityNanos <= 0) {
+            throw new IllegalArgumentException("This workload needs a measured capacityNanos");
+        }
         threads.prestartAllCoreThreads();
         if (hold == Hold.SMTP) {
-            MailServer mail = new MailServer(LATENCY);
+            MailServer mail = new MailServer(Duration.ofMillis(latencyMillis));
             server = mail;
             request = connect(mail, MailServer.Mailer::send);
         } else {
-            RedisServer redis = new RedisServer(LATENCY);
+            RedisServer redis = new RedisServer(Duration.ofMillis(latencyMillis));
             server = redis;
             request = connect(redis, RedisServer.Counter::increment);
         }
     }
 
     private <T> Callable<Long> connect(Source<T> source, Crowd.Work<T> work) throws Exception {
-        Crowd<T> direct = new Crowd<>(Contender.NO_POOL.open(source, Shape.of(size)), work);
-        Figures capacity = new Figures();
-        direct.start(Shape.of(size), size);
-        // The best of several looks, so that a bad moment of the machine does not give one contender a lighter load.
-        double best = Double.MAX_VALUE;
-        for (int look = 0; look < 8; look++) {
-            direct.observe(millis / 3, capacity);
-            best = Math.min(best, capacity.figure);
-        }
-        direct.stop();
-        direct.lender.close();
-        nanosBetweenRequests = best / LOAD;
-
         Lender<T, Object> lender = contender.open(source, Shape.of(size));
         pool = lender::close;
         return () -> {
@@ -119,7 +114,7 @@ public class OpenLoop {
     public void observe(Figures figures) throws Exception {
         List<Future<Long>> requests = new ArrayList<>();
         long start = System.nanoTime();
-        for (double due = 0; due < millis * 1e6; due += nanosBetweenRequests * random.nextExponential()) {
+        for (double due = 0; due < millis * 1e6; due += capacityNanos / LOAD * random.nextExponential()) {
             LockSupport.parkNanos(start + (long) due - System.nanoTime());
             requests.add(threads.submit(request));
         }
