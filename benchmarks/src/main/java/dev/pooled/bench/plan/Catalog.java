@@ -112,7 +112,12 @@ public final class Catalog {
                         .goals(speed(0.97), shorterWait(5)),
                 Row.of("crowd-virtual", "10,000 virtual threads on 20 items", virtual.stretch(3))
                         .against(CONTENDING)
-                        .goals(speed(4, HIKARI), speed(1, VIBUR), shorterWait(5)));
+                        .goals(speed(4, HIKARI), speed(1, VIBUR), shorterWait(5)),
+                Row.of(
+                                "crowd-virtual-young",
+                                "The same, on new threads in each iteration",
+                                virtual.with("young", true).stretch(3))
+                        .against(HIKARI, VIBUR));
     }
 
     private static List<Row> async() {

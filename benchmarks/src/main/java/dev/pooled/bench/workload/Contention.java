@@ -55,6 +55,10 @@ public class Contention {
     @Param("false")
     public boolean neighbours;
 
+    /** Whether each iteration has new threads, whose stacks then hold compiled frames only. */
+    @Param("false")
+    public boolean young;
+
     /** How long a relay holds up each request to a server. */
     @Param("0")
     public int latencyMillis;
@@ -102,16 +106,22 @@ public class Contention {
     }
 
     private <T> Crowd<T> gather(Source<T> source, Crowd.Work<T> work) throws Exception {
-        Shape shape = new Shape(size, check, virtual);
-        Crowd<T> gathered = new Crowd<>(contender.open(source, shape), work);
-        gathered.start(shape, callers);
+        Crowd<T> gathered = new Crowd<>(contender.open(source, shape()), work);
+        gathered.start(shape(), callers);
         return gathered;
+    }
+
+    private Shape shape() {
+        return new Shape(size, check, virtual);
     }
 
     @Setup(Level.Iteration)
     public void beginIteration(IterationParams iteration) throws Exception {
         if (mail != null) {
             mail.emptyMailbox();
+        }
+        if (young) {
+            crowd = crowd.replaced(shape(), callers);
         }
         if (iteration.getType() == IterationType.MEASUREMENT) {
             crowd.countWaits();

@@ -89,6 +89,14 @@ final class Crowd<T> {
         rethrow();
     }
 
+    /** Stops this crowd, and starts another on the same pool. */
+    Crowd<T> replaced(Shape shape, int count) throws Exception {
+        stop();
+        Crowd<T> next = new Crowd<>(lender, work);
+        next.start(shape, count);
+        return next;
+    }
+
     private void loop(Member member) {
         try {
             while (!stopped) {
