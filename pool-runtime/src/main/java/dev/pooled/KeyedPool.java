@@ -17,6 +17,25 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Keys are compared by {@code equals}, and must not change. A null key is a {@link NullPointerException}.
  *
+ * <p>The pool logs a warning when many keys come and seem never to be equal. A key whose creations were failing is
+ * forgotten after about 2 s. {@code min} is filled only from free places, and lapses when a key has no item left.
+ *
+ * <h2>Who gets a place</h2>
+ *
+ * <ul>
+ *   <li>A free place goes to the waiting key with the fewest items. A key whose items have served nobody for 250 ms
+ *       counts as having none.
+ *   <li>The longest idle item is destroyed with the reason {@code EVICTED}. That order is approximate across threads.
+ *       A waiting key notices a newly idle item within 25 ms.
+ *   <li>If that item's key had to wait for a place in the last 100 ms, the item goes only to a key with none, or with
+ *       at least two fewer. So two busy keys do not keep taking each other's items.
+ *   <li>Once a key has waited 50 ms, a key with at least two more items gives one up on release.
+ *   <li>Once a key without items has waited 100 ms, another gives up its only item on release, if it has had it for
+ *       100 ms.
+ *   <li>Once unfinished creations take three quarters of the places, a key starts one only if it has none under way.
+ *       So a cold pool with one busy key makes its last quarter in a second round.
+ * </ul>
+ *
  * @param <K> the key type
  * @param <T> the item type
  */

@@ -53,6 +53,9 @@ public interface ManagedPool extends AutoCloseable {
     /**
      * Fails all waiters, lets holders finish, and destroys every item. It returns by {@code closeTimeout}; items
      * released later are still destroyed. An interrupt ends the wait for holders, but not the wait for {@code destroy}.
+     *
+     * <p>Creations and checks are interrupted. Afterwards, {@code clear} and {@code resize} throw
+     * {@link PoolClosedException}.
      */
     @Override
     void close();

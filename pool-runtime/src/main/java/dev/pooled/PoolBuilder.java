@@ -122,12 +122,21 @@ public class PoolBuilder<T> {
         return set(Option.SKIP_READY_CHECK_WITHIN, skipReadyCheckWithin);
     }
 
-    /** Whether {@code isReady} runs on the calling thread, where only {@code abort} can end it. Default: false. */
+    /**
+     * Whether {@code isReady} runs on the calling thread, where only {@code abort} can end it. Default: false.
+     *
+     * <p>A worker still checks new items, idle items under {@code keepAlive}, and items for futures that had to wait.
+     */
     public final PoolBuilder<T> inlineReadyCheck(boolean inlineReadyCheck) {
         return set(Option.INLINE_READY_CHECK, inlineReadyCheck);
     }
 
-    /** Callers that may wait beyond those whose item is on its way. Further ones fail at once. Default: none. */
+    /**
+     * Callers that may wait beyond those whose item is on its way. Further ones fail at once. Default: none.
+     *
+     * <p>Until the pool has made an item, and while creations fail or are slow, an item is on its way only once its
+     * creation has begun.
+     */
     public final PoolBuilder<T> maxWaiters(int maxWaiters) {
         return set(Option.MAX_WAITERS, maxWaiters);
     }
@@ -223,6 +232,10 @@ public class PoolBuilder<T> {
     /**
      * Hands items to the futures of callers who had to wait. Default: the pool's workers. {@code Runnable::run} does it
      * on the releasing thread, and suits continuations that never block. Failures always come from the workers.
+     *
+     * <p>If the executor rejects a task, or has not run it by the caller's deadline, a worker completes the future
+     * instead. With {@code Runnable::run}, a release returns only when the continuations that it set off have run. One
+     * that blocks may hold up another waiter's item until that waiter's deadline.
      */
     public final PoolBuilder<T> asyncExecutor(Executor executor) {
         asyncExecutor = Objects.requireNonNull(executor, "asyncExecutor");

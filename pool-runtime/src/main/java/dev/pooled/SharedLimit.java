@@ -9,6 +9,16 @@ import org.jspecify.annotations.Nullable;
  * item does not involve the limit. When a pool needs a place and none is free, others give up idle items, even those
  * within their {@code min}. When all are busy, they give up items on release until each has a fair share.
  *
+ * <ul>
+ *   <li>Shares are equal, except that what one pool does not need is divided among the others. A keyed pool counts as
+ *       one.
+ *   <li>If a pool's leases are so long that it gives nothing up within 0.1 s, the others divide the rest.
+ *   <li>Beyond its share, a pool takes only the places of items that have been unused for 0.2 s.
+ *   <li>With more busy pools than places, they take turns of 0.2 s.
+ *   <li>{@code min} is filled only from free places, and start-up does not wait for items that have none.
+ *   <li>Once unfinished creations take three quarters of the places, a pool starts one only if it has none under way.
+ * </ul>
+ *
  * <p>The rest of this interface is for those who implement a limit, such as one that spans processes.
  */
 @SuppressWarnings("exports") // JSpecify stays optional for users.

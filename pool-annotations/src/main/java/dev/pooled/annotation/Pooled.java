@@ -13,6 +13,68 @@ import java.lang.annotation.Target;
  *
  * <p>Durations are text: {@code 500ms}, {@code 30s}, {@code 5m}, {@code 2h}, {@code 1d}, {@code PT30S} or {@code none}.
  * The compiler checks every value by the rules that the runtime uses.
+ *
+ * <h2>The pool</h2>
+ *
+ * <p>The annotated factory may be a class, an abstract class, an interface, a record or an enum. It may inherit its
+ * factory interface through generic supertypes, but must not be generic itself. Items of {@code byte[]},
+ * {@code Map<String, Integer>} and {@code Map.Entry} give {@code ByteArrayPool}, {@code MapPool} and
+ * {@code EntryPool}. The generated classes are public if the annotated class, the item and any key are.
+ *
+ * <h2>The client</h2>
+ *
+ * <p>A client has the item's public instance methods. It implements the item's type if that is an interface that is
+ * not sealed and has no wildcard argument. It also implements those interfaces of the item that the methods return.
+ * The client of an array has only {@code close()}.
+ *
+ * <ul>
+ *   <li>{@code close()} is always {@code void}. If the item's returns a value, the client does not implement the
+ *       item's interface.
+ *   <li>The stage of {@code closeAsync()} completes after the release. If that method returns something that only the
+ *       item can make, such as a {@code Mono}, the item is closed and replaced. A {@code suspend fun close()}
+ *       releases.
+ *   <li>On a closed client, {@code isClosed()}, {@code isOpen()}, {@code isValid()} and {@code isValid(int)} answer
+ *       instead of throwing.
+ *   <li>{@code equals} and {@code hashCode} go by identity. {@code toString} is the item's while the client is open.
+ *   <li>The {@code abort} of a {@code java.sql.Connection} ends the lease at once, and does nothing on a closed
+ *       client.
+ * </ul>
+ *
+ * <p>A client returns a stand-in for the item's stage, which also has a library's own stage interface, such as
+ * Lettuce's {@code RedisFuture}. Cancelling or failing the stand-in retires the item, whatever {@link #reusableAfter}
+ * says. There is no stand-in for a subclass of {@code CompletableFuture}, for an interface that declares methods of
+ * {@code CompletionStage} again, or for a library's stage behind {@code Object} or a type variable. The pool then
+ * cannot tell your {@code complete} from the item's, so complete a copy.
+ *
+ * <h2>Signatures</h2>
+ *
+ * <p>Type variables, bounds, varargs and checked exceptions are kept. A method inherited twice appears once, with the
+ * narrowest result and the exceptions that both declarations allow. Only deprecation, {@code SafeVarargs} and nullness
+ * are copied, so a framework's annotations do not fire twice. Nullness means JSpecify's {@code NullMarked} scope, and
+ * any annotation named {@code Nullable}, {@code CheckForNull}, {@code PolyNull}, {@code NonNull}, {@code Nonnull} or
+ * {@code NotNull}, other than those of Bean Validation and Lombok.
+ *
+ * <p>A client that lacks a method does not implement the item's interface. It lacks these:
+ *
+ * <ul>
+ *   <li>methods with a parameter, bound or exception that the factory's package or module cannot see (such a result
+ *       becomes {@code Object});
+ *   <li>methods that a wildcard leaves no argument for, or whose type variable would be bounded by an array;
+ *   <li>{@code finalize()}, a {@code clone()} that conflicts with {@code Object}'s, signature-polymorphic methods,
+ *       preview APIs of the JDK, and methods whose names are not Java identifiers.
+ * </ul>
+ *
+ * <h2>Limits of javac</h2>
+ *
+ * <ul>
+ *   <li>It cannot point into a repeated annotation, so an error there marks the class and gives the annotation's
+ *       number.
+ *   <li>It refuses a constant that another processor generates inside a repeated annotation.
+ *   <li>Older versions hide a jar's type-use annotations, so the client lacks them.
+ *   <li>If the factory or item is a second top-level class in another's file, it gives an {@code auxiliaryclass}
+ *       warning that generated code cannot suppress. Generated code repeats the annotated class's {@code
+ *       SuppressWarnings}.
+ * </ul>
  */
 @Documented
 @Retention(RetentionPolicy.CLASS)
@@ -82,6 +144,25 @@ public @interface Pooled {
     /**
      * An interface of the item whose methods each stand alone. The pool's {@code facade()} implements it by leasing for
      * each call. A keyed pool has {@code facade(key)}.
+     *
+     * <p>A generic interface takes its arguments from the item. The facade's {@code equals}, {@code hashCode} and
+     * {@code toString} never lease, and its {@code close()} and {@code closeAsync()} do nothing. A future that it
+     * returns completes after the release. If its type is {@code CompletionStage} or {@code CompletableFuture},
+     * cancelling it does not stop the work. Any other stage behaves as on a client.
+     *
+     * <p>A result that would outlive the lease is a compile error, also inside an array or a type argument:
+     *
+     * <ul>
+     *   <li>the item's own type, a guarded interface or any {@code AutoCloseable};
+     *   <li>an iterator, Kotlin's {@code Sequence}, or an {@code Iterable} that is not a collection or a {@code Path}
+     *       and has no {@code size()};
+     *   <li>a functional interface, or Kotlin's {@code Lazy} and function types;
+     *   <li>a plain {@code Future}, a publisher, or Kotlin's {@code Flow} and {@code Deferred}.
+     * </ul>
+     *
+     * <p>The JDK's default methods with such a result, such as {@code Function.andThen}, run on the facade itself. A
+     * generic method, such as {@code unwrap}, throws {@code IllegalStateException} if its result turns out to be the
+     * item.
      */
     Class<?> facade() default void.class;
 
@@ -103,6 +184,11 @@ public @interface Pooled {
      *
      * <p>If this is left out and the item is a {@code java.sql.Connection}, its statements, result sets and metadata are
      * guarded. A list replaces that default, and an empty one turns it off.
+     *
+     * <p>A result is guarded if it is declared as a guarded interface, as an interface above or below one, or as
+     * {@code Object}. So is the value of a stage or a suspend function. A wrapper that is passed back as an argument
+     * is unwrapped, also in an array. Objects are closed newest first and before {@code reset}. If one fails to close,
+     * the item is destroyed.
      */
     Class<?>[] guard() default {};
 
@@ -112,7 +198,12 @@ public @interface Pooled {
      */
     Class<? extends Exception>[] throwsWhenClosed() default {};
 
-    /** Marks the annotated class as the item itself, made by its constructor without arguments. */
+    /**
+     * Marks the annotated class as the item itself, made by its constructor without arguments.
+     *
+     * <p>Only such a pool has a constructor without arguments. Its others take any {@code ItemFactory}, so
+     * {@code provider::get} lets a container make the items.
+     */
     boolean defaultFactory() default false;
 
     /** Also generates a Spring Boot configuration class with the pool's bean and its properties. */

@@ -2,7 +2,11 @@ package dev.pooled.jdbc;
 
 import java.sql.SQLException;
 
-/** Overrules what the pool makes of a failed call. Whatever it says, the holder keeps the connection until it closes it. */
+/**
+ * Overrules what the pool makes of a failed call. Whatever it says, the holder keeps the connection until it closes it.
+ *
+ * <p>The pool reads the SQLStates of the exception, its causes and its next exceptions, and takes the hardest verdict.
+ */
 @FunctionalInterface
 public interface FailureRule {
     /** What becomes of a connection when it is returned, from the mildest to the hardest. */

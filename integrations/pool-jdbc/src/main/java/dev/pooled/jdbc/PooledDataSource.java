@@ -27,6 +27,28 @@ import org.jspecify.annotations.Nullable;
  * <p>Closing a connection closes its statements, rolls back its transaction, restores what the holder changed, and gives
  * it back. By default there are at most 10. One is checked before it is lent if its last check is 500 ms old, and every
  * 2 minutes while idle. It is replaced after 30 minutes.
+ *
+ * <h2>Returning a connection</h2>
+ *
+ * <p>The pool restores auto-commit, read-only, isolation, holdability, catalog, schema, client info, type map and
+ * network timeout. On PostgreSQL, the schema means the whole search path. It then clears the warnings and calls
+ * {@code endRequest}. A connection that was left as it was found costs no call to the server. One that cannot be put
+ * back as it was, as after a sharding key, is destroyed.
+ *
+ * <p>A transaction that SQL began while auto-commit was on is rolled back with the drivers of PostgreSQL, MariaDB and
+ * H2. JDBC gives no way to see one with others.
+ *
+ * <p>After {@code unwrap} to a driver's class, the pool always rolls back and compares every property. Do not keep the
+ * unwrapped object after {@code close}. Statements, result sets and metadata throw {@code SQLException} from then on.
+ * A {@code Blob}, {@code Clob}, {@code Array} or {@code SQLXML} is the driver's own, and is not watched.
+ * {@code abort}, from any thread, ends the loan and destroys the connection.
+ *
+ * <h2>Timeouts</h2>
+ *
+ * <p>Checks, resets and closes run under a network timeout of {@code preparationTimeout}, and a connection that
+ * overruns it is aborted. That needs a driver with {@code setNetworkTimeout} or {@code abort}, and H2 has neither. A
+ * connect that hangs counts towards {@code max} until the driver gives up. So {@code creationTimeout} is passed as the
+ * login timeout to a driver's {@code DataSource}, and to PostgreSQL's driver.
  */
 @SuppressWarnings("exports") // JSpecify stays optional for users.
 public class PooledDataSource extends DataSourceSettings implements DataSource, PoolOwner, AutoCloseable {
@@ -65,6 +87,9 @@ public class PooledDataSource extends DataSourceSettings implements DataSource, 
     /**
      * Lends a connection within {@code leaseTimeout}. While the database is unreachable it waits, and on a refused login
      * it fails at once.
+     *
+     * <p>If connecting failed, the exception has the driver's SQLState and code. An interrupted thread gets a plain
+     * {@code SQLException}, and its flag stays set.
      *
      * @throws java.sql.SQLTransientConnectionException if none came in time, or too many callers wait
      * @throws java.sql.SQLInvalidAuthorizationSpecException if the login is refused

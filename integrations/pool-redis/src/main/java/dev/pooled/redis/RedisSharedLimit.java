@@ -17,6 +17,14 @@ import java.util.Objects;
  *
  * <p>{@code connect} returns at once and connects in the background. If that fails, a pool with {@code failFast} does not
  * start, and any other gets its places once Redis can be reached.
+ *
+ * <p>A limit has one thread and two connections, and reports at least five times within the expiry. No message shows a
+ * password. A TLS certificate must be in the JVM's trust store and name the host. With Sentinel, the URL's password is
+ * the master's.
+ *
+ * <p>A Redis that has started, failed over or lost keys grants nothing for one expiry, and a pool with
+ * {@code failFast} waits that long to start. So does the first use of a name on a Redis that was once a replica. To
+ * move to another server, promote a replica.
  */
 public final class RedisSharedLimit implements SharedLimit, AutoCloseable {
     /** How long after its last report a process loses its places, unless {@code connect} is given another time. */

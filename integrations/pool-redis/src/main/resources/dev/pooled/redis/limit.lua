@@ -1,4 +1,4 @@
--- All that a fleet limit does in Redis, in version 1 of the key format, which docs/fleet-limit.md describes.
+-- All that a fleet limit does in Redis, in version 1 of the key format, which package-info.java describes.
 -- This script alone grants places. Shares come from members, and a bad one can cost fairness but never break the limit.
 local stateKey, claims, deadlines, sizes, waiting = unpack(KEYS)
 local channel, operation = ARGV[1], ARGV[2]

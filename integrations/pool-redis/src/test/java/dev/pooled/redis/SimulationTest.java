@@ -23,6 +23,9 @@ import org.junit.jupiter.api.parallel.Isolated;
 /**
  * Many members in one JVM, each a real pool with its own limit object and connections, on a real Redis. A seed decides who
  * wants an item when, and for how long. It checks the limit, and prints the figures of the manual.
+ *
+ * <p>Each lease lasts 1 to 5 ms. The commands counted are those that members send. The wait for a place runs from a
+ * lease on a pool without items until the caller has one.
  */
 @Isolated("It measures")
 class SimulationTest extends FleetFixture {

@@ -13,6 +13,12 @@ import org.jspecify.annotations.Nullable;
  * writing one needs no garbage-collector barrier.
  *
  * <p>A method that takes a slot calls nothing afterwards, so if it throws, the caller has none.
+ *
+ * <p>Hints are in a table of 256 cells, indexed by thread id, so virtual threads cost nothing extra. A second guess
+ * comes before the stack. If this thread released the hinted slot, the guess is the one that it released before, which
+ * serves a thread that takes many items. Otherwise it is the next slot, which serves a thread whose items others
+ * return. A pool with {@code idleTimeout} does not try the next slot, because it must keep to its newest items in
+ * order to shrink.
  */
 public final class IdleSlots<S extends Slot> {
     static final int HINTS = 256;
