@@ -15,6 +15,22 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.pooled</groupId>
+      <artifactId>pool-jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.pooled</groupId>
+      <artifactId>pool-reactor</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.5.252</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.commonmark</groupId>
       <artifactId>commonmark</artifactId>
       <version>0.33.0</version>

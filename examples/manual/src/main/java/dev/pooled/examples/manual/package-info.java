@@ -1,4 +1,4 @@
-/** The code that the recipes and the migration guide show. */
+/** The code that the manual shows. */
 @NullMarked
 package dev.pooled.examples.manual;
 

@@ -2,7 +2,6 @@ package dev.pooled.examples.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pooled.KeyedPool;
 import dev.pooled.Lease;
 import dev.pooled.Pool;
 import dev.pooled.SharedLimit;
@@ -12,17 +11,16 @@ import org.junit.jupiter.api.Test;
 class KeyedPoolsTest {
     @Test
     void eachKeyHasItsOwnItems() {
-        KeyedPool<String, Session> pool = KeyedPool.builder((String password) -> new Session(password))
-                .max(50)
-                .maxPerKey(3)
-                .build();
-        try (pool) {
-            String answer = pool.call("first", session -> session.ask("anything"));
+        var acme = new Tenant("acme", "first");
+        var globex = new Tenant("globex", "second");
+        try (var pool = new TenantSessionPool(new TenantFactory())) {
+            String answer = pool.call(acme, session -> session.ask("why"));
 
-            assertThat(answer).isEqualTo("Answer to anything");
-            assertThat(pool.<String, RuntimeException>call("second", Session::password))
-                    .isEqualTo("second");
-            assertThat(pool.keys()).containsExactlyInAnyOrder("first", "second");
+            assertThat(answer).isEqualTo("Answer to why");
+            try (TenantSessionClient session = pool.client(globex)) {
+                assertThat(session.password()).isEqualTo("second");
+            }
+            assertThat(pool.keys()).containsExactlyInAnyOrder(acme, globex);
         }
     }
 

@@ -1,0 +1,31 @@
+package dev.pooled.examples.manual;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pooled.Lease;
+import org.junit.jupiter.api.Test;
+
+class WaysToLeaseTest {
+    @Test
+    void eachWayGivesItsItemBack() {
+        try (var pool = new SupportSessionPool(new SupportFactory("secret"))) {
+            String answer = pool.call(session -> session.ask("why"));
+
+            try (SupportSessionClient session = pool.client()) {
+                session.ask("why");
+                session.ask("how");
+            }
+
+            Answering shared = pool.facade();
+
+            try (Lease<Session> lease = pool.lease()) {
+                lease.get().ask("why");
+            }
+
+            assertThat(answer).isEqualTo("Answer to why");
+            assertThat(shared.ask("when")).isEqualTo("Answer to when");
+            assertThat(pool.stats().leased()).isZero();
+            assertThat(pool.stats().totalCreated()).isEqualTo(2);
+        }
+    }
+}
