@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -89,7 +90,7 @@ final class Link {
 
     private List<Object> run(List<?> arguments) {
         if (commands == null || !commands.isOpen()) {
-            disconnect();
+            var unused = disconnect();
             commands = client.connect();
             commands.setTimeout(settings.commandTimeout());
         }
@@ -134,16 +135,15 @@ final class Link {
         onWakeUp.accept(EVERYONE); // For whatever was missed.
     }
 
-    void disconnect() {
-        var closing = commands;
-        var closingWakeUps = wakeUps;
+    /** Does not block, since a link that has failed may be slow to close. */
+    CompletableFuture<Void> disconnect() {
+        var closed = CompletableFuture.allOf(close(commands), close(wakeUps));
         commands = null;
         wakeUps = null;
-        if (closing != null) {
-            var unused = closing.closeAsync();
-        }
-        if (closingWakeUps != null) {
-            var unused = closingWakeUps.closeAsync();
-        }
+        return closed;
+    }
+
+    private static CompletableFuture<Void> close(@Nullable StatefulRedisConnection<String, String> connection) {
+        return connection == null ? CompletableFuture.completedFuture(null) : connection.closeAsync();
     }
 }

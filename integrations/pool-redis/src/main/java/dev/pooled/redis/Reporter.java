@@ -80,7 +80,8 @@ final class Reporter implements Runnable {
         } catch (RuntimeException failure) {
             status.failed(failure);
         } finally {
-            link.disconnect();
+            // Or the client's shutdown would close the connections again, with a warning.
+            link.disconnect().join();
         }
     }
 
@@ -135,7 +136,7 @@ final class Reporter implements Runnable {
 
     private void giveUpForNow(Throwable failure) {
         Thread.interrupted(); // Lettuce sets the flag again, which would fail every later call.
-        link.disconnect();
+        var unused = link.disconnect();
         status.failed(failure);
         seats.values().forEach(Seat::refresh);
         wake(Link.EVERYONE);

@@ -63,7 +63,7 @@ final class Status {
         String message = settings.subject() + " cannot use " + redis + ": "
                 + Objects.requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
         if (outage == null) {
-            Log.write(Level.WARNING, message + ". Its pools keep the places they have, and get no more", null);
+            Log.write(Level.WARNING, message + " (its pools keep the places they have, and get no more)", null);
         }
         outage = new RedisLimitException(message, failure);
     }
