@@ -2,13 +2,17 @@ package dev.pooled;
 
 import static dev.pooled.option.OptionText.quote;
 
+import dev.pooled.option.KnownKeys;
 import dev.pooled.option.Option;
 import dev.pooled.support.GeneratedBase;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Properties;
 import java.util.function.Function;
 
 /**
@@ -113,6 +117,29 @@ public final class PoolRegistry implements AutoCloseable {
                 found.isEmpty()
                         ? "There is no" + keyed + " pool" + wanted + ". The pools are " + snapshot()
                         : "There are several" + keyed + " pools" + wanted + ". Ask for one by its id: " + found);
+    }
+
+    /**
+     * Refuses settings for a pool that is not here. {@link PoolBuilder#configure(Map)} must pass over a mistyped id,
+     * which could be another pool's. So call this with the same settings once every pool is registered. It checks the
+     * keys that start with {@code pooled}, and changes no pool.
+     *
+     * @throws IllegalArgumentException naming a key that sets no option of any pool here, and the nearest that does
+     */
+    public void checkSettings(Map<String, String> settings) {
+        checkKeys(settings.keySet());
+    }
+
+    /** Like {@link #checkSettings(Map)}. The properties' defaults count too. */
+    public void checkSettings(Properties settings) {
+        List<Object> keys = new ArrayList<>(settings.keySet());
+        keys.addAll(settings.stringPropertyNames());
+        checkKeys(keys);
+    }
+
+    private void checkKeys(Collection<?> keys) {
+        new KnownKeys(all().stream().map(ManagedPool::id).toList())
+                .check(keys.stream().map(String::valueOf).toList());
     }
 
     /** Returns the pools without keys, in the order of registration. */

@@ -115,6 +115,7 @@ public enum Option {
      * @throws IllegalArgumentException naming the option and the text
      */
     public Object parse(String text) {
+        OptionText.checkLength(key, text);
         try {
             return kind.check(kind.parse(text));
         } catch (IllegalArgumentException problem) {

@@ -8,13 +8,16 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The configuration keys under one prefix. A key is dotted ({@code pooled.mail.lease-timeout}) or, when it has no dot,
  * in the style of an environment variable ({@code POOLED_MAIL_LEASE_TIMEOUT}).
+ *
+ * <p>A key that starts with the prefix and is longer than {@link OptionText#MAX_LENGTH} is an
+ * {@link IllegalArgumentException} in every method. Any other key is passed over in linear time.
  */
 public final class OptionKeys {
     /** The start of every pool's default prefix. */
@@ -100,9 +103,11 @@ public final class OptionKeys {
     public Map<Option, Setting> read(Map<String, ? extends @Nullable String> entries) {
         Map<Option, Setting> settings = new EnumMap<>(Option.class);
         // Sorted, so that the same input always gets the same message.
-        new TreeMap<String, @Nullable String>(entries)
-                .forEach((key, text) -> optionOf(key).ifPresent(option -> {
-                    Setting setting = new Setting(parse(option, key, text), key);
+        entries.keySet().stream()
+                .filter(this::starts)
+                .sorted()
+                .forEach(key -> optionOf(key).ifPresent(option -> {
+                    Setting setting = new Setting(parse(option, key, entries.get(key)), key);
                     Setting other = settings.put(option, setting);
                     if (other != null && !other.value().equals(setting.value())) {
                         throw new IllegalArgumentException(other + " and " + setting + " disagree. Remove one");
@@ -122,20 +127,45 @@ public final class OptionKeys {
         }
     }
 
+    boolean starts(String key) {
+        return endOfPrefix(key) >= 0;
+    }
+
     /** Returns the key's words after the prefix; none if it does not start with the prefix. */
     private List<String> afterPrefix(String key) {
-        String clean = BYTE_ORDER_MARK.matcher(key).replaceFirst("");
-        if (COMMENT.matcher(clean).lookingAt()) {
+        int start = endOfPrefix(key);
+        if (start < 0) {
             return List.of();
         }
-        List<String> words = words(clean, isDotted(key) ? "\\." : "_");
-        for (int end = 0; end < words.size(); end++) {
-            List<String> start = words.subList(0, end);
-            if (isDotted(key) ? start.equals(segments) : String.join("", start).equals(String.join("", segments))) {
-                return words.subList(end, words.size());
+        OptionText.checkLength("A key", key);
+        return words(key.substring(start), isDotted(key) ? "\\." : "_");
+    }
+
+    /** Returns -1 at the first word that differs from the prefix, so that a stranger's key is never split up. */
+    private int endOfPrefix(String key) {
+        Matcher mark = BYTE_ORDER_MARK.matcher(key);
+        int position = mark.lookingAt() ? mark.end() : 0;
+        if (COMMENT.matcher(key).region(position, key.length()).lookingAt()) {
+            return -1;
+        }
+        boolean dotted = isDotted(key);
+        for (String part : dotted ? segments : List.of(String.join("", segments))) {
+            int matched = 0;
+            while (matched < part.length()) {
+                int end = key.indexOf(dotted ? '.' : '_', position);
+                if (end < 0) {
+                    return -1;
+                }
+                String word = Spelling.fold(key.substring(position, end));
+                // A dot ends a part, while underscores may also divide it.
+                if (!(dotted ? word.isEmpty() || word.equals(part) : part.startsWith(word, matched))) {
+                    return -1;
+                }
+                matched += word.length();
+                position = end + 1;
             }
         }
-        return List.of();
+        return position;
     }
 
     private static boolean isDotted(String key) {

@@ -10,6 +10,11 @@ import java.util.regex.Pattern;
 
 /** Option values as text, in both directions. */
 public final class OptionText {
+    /** The most characters in a key or a value. It bounds the work of reading one, and the size of a message. */
+    public static final int MAX_LENGTH = 1_000;
+
+    private static final int EXCERPT_LENGTH = 60;
+
     private static final Pattern AMOUNT_AND_UNIT = Pattern.compile("([+-]?\\d+(?:\\.\\d+)?) *([a-zµμ]+)");
 
     private static final Pattern LINE_BREAKS = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]+");
@@ -33,6 +38,13 @@ public final class OptionText {
     /** Quotes a user's text for a message, so that it cannot start a line of its own in a log. */
     public static String quote(String text) {
         return '"' + LINE_BREAKS.matcher(text).replaceAll(" ") + '"';
+    }
+
+    static void checkLength(String what, String text) {
+        if (text.length() > MAX_LENGTH) {
+            throw new IllegalArgumentException(what + " must have at most " + MAX_LENGTH + " characters, but has "
+                    + text.length() + ". It starts with " + quote(text.substring(0, EXCERPT_LENGTH)));
+        }
     }
 
     static boolean isNone(String text) {
