@@ -34,6 +34,17 @@
       <version>${micrometer.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.pooled</groupId>
+      <artifactId>pool-jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.5.252</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

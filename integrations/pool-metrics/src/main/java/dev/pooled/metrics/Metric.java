@@ -1,7 +1,5 @@
 package dev.pooled.metrics;
 
-import dev.pooled.PoolOptions;
-import dev.pooled.PoolStats;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -20,15 +18,15 @@ public enum Metric {
     LEASE_HOLD_TIME(Kind.HISTOGRAM, "s", "Time from the grant of a lease to its end"),
     ITEM_PREPARATION_TIME(Kind.HISTOGRAM, "s", "Time to check and prepare an item that was not ready"),
     ITEM_CREATION_TIME(Kind.HISTOGRAM, "s", "Time to create an item"),
-    ITEMS_ALLOCATED(Kind.GAUGE, "{item}", "Items that are idle, leased or being checked"),
-    ITEMS_AVAILABLE(Kind.GAUGE, "{item}", "Idle items"),
-    ACTIVE_LEASES(Kind.GAUGE, "{lease}", "Items with a holder"),
+    ITEMS_ALLOCATED(Kind.LEVEL, "{item}", "Items that are idle, leased or being checked"),
+    ITEMS_AVAILABLE(Kind.LEVEL, "{item}", "Idle items"),
+    ACTIVE_LEASES(Kind.LEVEL, "{lease}", "Items with a holder"),
     OLDEST_LEASE_AGE(Kind.GAUGE, "s", "Time that the oldest lease has been out"),
-    QUEUED_LEASES(Kind.GAUGE, "{lease}", "Callers waiting for an item"),
+    QUEUED_LEASES(Kind.LEVEL, "{lease}", "Callers waiting for an item"),
     UTILIZATION_RATE(Kind.GAUGE, "1", "Leased over allocated items, or 0 for an empty pool"),
-    OVERDUE_HOOKS(Kind.GAUGE, "{call}", "Factory calls still running after their timeout"),
-    MIN(Kind.GAUGE, "{item}", "Items that the pool keeps"),
-    MAX(Kind.GAUGE, "{item}", "The most items that may exist");
+    OVERDUE_HOOKS(Kind.LEVEL, "{call}", "Factory calls still running after their timeout"),
+    MIN(Kind.LEVEL, "{item}", "Items that the pool keeps"),
+    MAX(Kind.LEVEL, "{item}", "The most items that may exist");
 
     /** The upper bounds of every histogram's buckets. The last is the default {@code leaseTimeout}. */
     public static final List<Duration> BUCKETS = LongStream.of(
@@ -57,7 +55,9 @@ public enum Metric {
         TOTAL,
         /** Durations of events. */
         HISTOGRAM,
-        /** A level, read from the pool's stats or options. */
+        /** A number of things, which rises and falls, and may be added up over pools. */
+        LEVEL,
+        /** A ratio or an age, whose sum over pools would mean nothing. */
         GAUGE
     }
 
@@ -94,23 +94,5 @@ public enum Metric {
     /** Returns the name of the tag that splits a {@link Kind#COUNTER}. */
     public String tag() {
         return this == DESTROYED_ITEMS ? "reason" : "exception";
-    }
-
-    /** Returns the value of a {@link Kind#TOTAL} or a {@link Kind#GAUGE}. */
-    public double read(PoolStats stats, PoolOptions options) {
-        return switch (this) {
-            case CREATED_ITEMS -> (double) stats.totalCreated();
-            case SUSPECTED_LEAKS -> (double) stats.suspectedLeaks();
-            case ITEMS_ALLOCATED -> stats.allocated();
-            case ITEMS_AVAILABLE -> stats.available();
-            case ACTIVE_LEASES -> stats.leased();
-            case OLDEST_LEASE_AGE -> (double) stats.oldestLease().toNanos() / 1e9;
-            case QUEUED_LEASES -> stats.queued();
-            case UTILIZATION_RATE -> stats.utilization();
-            case OVERDUE_HOOKS -> stats.overdueHooks();
-            case MIN -> options.min();
-            case MAX -> options.max();
-            default -> throw new IllegalStateException(this + " is made of events, and cannot be read");
-        };
     }
 }

@@ -178,6 +178,25 @@ class PoolJmxTest {
     }
 
     @Test
+    void everyOpenPoolOfAnIdHasABeanAndTheLatestHasThePlainName() throws JMException {
+        ObjectName older = new ObjectName(mail() + ",older=1");
+        try (Pool<Object> first = registered("mail", 1)) {
+            try (KeyedPool<String, Object> second = KeyedPool.builder((String key) -> new Object())
+                    .name("mail")
+                    .min(2)
+                    .build()) {
+                PoolJmx.register(second);
+
+                assertThat(names()).containsExactlyInAnyOrder(mail(), older);
+                assertThat(bean().getMin()).isEqualTo(2);
+                assertThat(server.getAttribute(older, "Min")).isEqualTo(1);
+            }
+            assertThat(names()).containsExactly(mail());
+            assertThat(bean().getMin()).isEqualTo(first.options().min());
+        }
+    }
+
+    @Test
     void aBeanThatIsNotOursIsLeftAlone() throws JMException {
         server.registerMBean(new Timer(), mail());
         try (Pool<Object> pool = Pool.builder(Object::new).name("mail").build()) {

@@ -1,6 +1,5 @@
 package dev.pooled.micrometer;
 
-import dev.pooled.ManagedPool;
 import dev.pooled.metrics.Metric;
 import dev.pooled.metrics.MetricsExport;
 import dev.pooled.micrometer.MicrometerPoolMetrics.Naming;
@@ -18,42 +17,47 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.function.ToDoubleFunction;
 
-/** One pool's meters in one registry. */
+/** One id's meters in one registry. */
 final class MicrometerExport extends MetricsExport {
     private final MeterRegistry registry;
     private final String prefix;
     private final Tags tags;
+    private final ScrapeStats stats;
 
     private final Map<Metric, Timer> timers = new EnumMap<>(Metric.class);
 
-    /** Empty while hidden. Guarded by this. */
+    /** Empty unless registered. Guarded by this. */
     private final Set<Meter> meters = new HashSet<>();
 
-    MicrometerExport(ManagedPool pool, MeterRegistry registry, Naming naming) {
-        super(pool, registry, naming + " " + pool.id());
+    MicrometerExport(String id, MeterRegistry registry, Naming naming) {
+        super(naming + " " + id, registry.config().clock()::monotonicTime);
         this.registry = registry;
-        this.prefix = naming == Naming.ID_AS_TAG ? PREFIX : pool.id() + ".";
-        this.tags = naming == Naming.ID_AS_TAG ? Tags.of(POOL_TAG, pool.id()) : Tags.empty();
+        this.prefix = naming == Naming.ID_AS_TAG ? PREFIX : id + ".";
+        this.tags = naming == Naming.ID_AS_TAG ? Tags.of(POOL_TAG, id) : Tags.empty();
+        this.stats = new ScrapeStats(registry.config().clock(), this::read);
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // Registries have only identity.
+    protected boolean hasBackEndOf(MetricsExport other) {
+        return other instanceof MicrometerExport that && that.registry == registry;
     }
 
     @Override
     protected synchronized void register() {
-        ScrapeStats stats = new ScrapeStats(registry.config().clock());
         for (Metric metric : Metric.values()) {
             String name = prefix + metric.key();
-            ToDoubleFunction<ManagedPool> reading = source -> stats.read(source, metric);
             switch (metric.kind()) {
-                case GAUGE ->
-                    meters.add(Gauge.builder(name, pool, reading)
+                case LEVEL, GAUGE ->
+                    meters.add(Gauge.builder(name, () -> readGauge(metric))
                             .baseUnit(metric.unit().equals("s") ? "seconds" : null)
-                            .strongReference(true)
                             .description(metric.description())
                             .tags(tags)
                             .register(registry));
                 case TOTAL ->
-                    meters.add(FunctionCounter.builder(name, pool, reading)
+                    // The function holds this object, which the counter itself does only weakly.
+                    meters.add(FunctionCounter.builder(name, this, same -> stats.read(metric))
                             .description(metric.description())
                             .tags(tags)
                             .register(registry));
@@ -71,8 +75,24 @@ final class MicrometerExport extends MetricsExport {
         }
     }
 
+    /** Only a gauge shows that the registry publishes. A step registry also reads counters to end a step. */
+    private double readGauge(Metric metric) {
+        notePublishing();
+        return stats.read(metric);
+    }
+
     @Override
-    protected synchronized void hide() {
+    protected synchronized boolean isRegistered() {
+        return registry.getMeters().stream().anyMatch(meters::contains);
+    }
+
+    @Override
+    protected void poolsChanged() {
+        stats.forget();
+    }
+
+    @Override
+    protected synchronized void unregister() {
         meters.forEach(registry::remove);
         meters.clear();
     }
@@ -80,7 +100,7 @@ final class MicrometerExport extends MetricsExport {
     @Override
     protected synchronized void add(Metric counter, String tagValue, int amount) {
         if (meters.isEmpty()) {
-            return; // An event that raced with hide must not leave a meter behind.
+            return; // An event that raced with unregister must not leave a meter behind.
         }
         Counter meter = Counter.builder(prefix + counter.key())
                 .description(counter.description())
@@ -94,6 +114,7 @@ final class MicrometerExport extends MetricsExport {
 
     @Override
     protected void record(Metric histogram, long nanos) {
+        stats.poolUsed();
         Objects.requireNonNull(timers.get(histogram)).record(nanos, TimeUnit.NANOSECONDS);
     }
 }

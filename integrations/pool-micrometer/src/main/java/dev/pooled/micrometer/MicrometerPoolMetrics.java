@@ -10,9 +10,12 @@ import java.util.Objects;
 /**
  * Reports a pool to Micrometer: {@code new MicrometerPoolMetrics(pool).bindTo(registry)}.
  *
- * <p>Every meter exists from the moment of binding until the pool closes, and nobody needs to keep this object. Binding
- * a pool to the same registry again changes nothing. Of several open pools with one id, the meters show the one that
- * was bound last.
+ * <p>Every meter exists from the moment of binding, and nobody needs to keep this object. Binding a pool to the same
+ * registry again changes nothing. Open pools with one id are added up, and a warning is logged.
+ *
+ * <p>The meters outlast the pool, so that the registry can publish their last values. They are removed once five minutes
+ * have passed and the registry has read them three times, unless a new pool of that id carries them on. A registry keeps
+ * those of at most 256 closed ids.
  */
 public final class MicrometerPoolMetrics implements MeterBinder {
     /** Where a meter carries the pool's id. */
@@ -53,6 +56,6 @@ public final class MicrometerPoolMetrics implements MeterBinder {
 
     @Override
     public void bindTo(MeterRegistry registry) {
-        new MicrometerExport(pool, Objects.requireNonNull(registry, "registry"), naming).start();
+        new MicrometerExport(pool.id(), Objects.requireNonNull(registry, "registry"), naming).bind(pool);
     }
 }

@@ -1,5 +1,7 @@
 package dev.pooled.micrometer;
 
+import static dev.pooled.micrometer.Scrapes.assertEmptiesInTime;
+import static dev.pooled.micrometer.Scrapes.outlastClosedPools;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.awaitility.Awaitility.await;
@@ -8,8 +10,10 @@ import dev.pooled.Lease;
 import dev.pooled.Pool;
 import dev.pooled.micrometer.MicrometerPoolMetrics.Naming;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MockClock;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import io.micrometer.core.instrument.config.MeterFilter;
+import io.micrometer.core.instrument.simple.SimpleConfig;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
@@ -17,7 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class BindingTest {
-    private final MeterRegistry registry = new SimpleMeterRegistry();
+    private final MeterRegistry registry = new SimpleMeterRegistry(SimpleConfig.DEFAULT, new MockClock());
 
     @Test
     void eachPoolHasItsOwnMeters() {
@@ -28,8 +32,10 @@ class BindingTest {
                 assertThat(leases("read")).isZero();
             }
             assertThat(allocated(read.id())).isEqualTo(1);
-            assertThat(registry.getMeters())
-                    .allMatch(meter -> "read".equals(meter.getId().getTag("pool")));
+            outlastClosedPools(registry);
+            await().untilAsserted(() -> assertThat(registry.getMeters())
+                    .isNotEmpty()
+                    .allMatch(meter -> "read".equals(meter.getId().getTag("pool"))));
         }
     }
 
@@ -45,7 +51,7 @@ class BindingTest {
                 assertThat(meter.getId().getTag("pool")).isNull();
             });
         }
-        assertThat(registry.getMeters()).isEmpty();
+        assertEmptiesInTime(registry);
     }
 
     @Test
@@ -81,13 +87,31 @@ class BindingTest {
             replacement.lease().release();
 
             assertThat(allocated("mail")).isEqualTo(2);
-            assertThat(leases("mail")).isEqualTo(2);
+            assertThat(leases("mail")).isEqualTo(3);
+            assertThat(registry.get("pool.min").gauge().value()).isEqualTo(2);
+            assertThat(registry.get("pool.created_items").functionCounter().count())
+                    .isEqualTo(3);
         }
-        assertThat(registry.getMeters()).isEmpty();
+        assertEmptiesInTime(registry);
     }
 
     @Test
-    void theOldPoolIsShownAgainIfItsReplacementClosesFirst() {
+    void twoOpenPoolsWithOneIdAreAddedUp() {
+        try (Pool<Object> first = bound("mail", 1);
+                Pool<Object> second = bound("mail", 3)) {
+            Lease<Object> held = first.lease();
+            second.lease().release();
+
+            assertThat(allocated("mail")).isEqualTo(4);
+            assertThat(leases("mail")).isEqualTo(2);
+            assertThat(registry.get("pool.max").gauge().value()).isEqualTo(200);
+            assertThat(registry.get("pool.utilization_rate").gauge().value()).isEqualTo(0.25);
+            held.release();
+        }
+    }
+
+    @Test
+    void theOldPoolIsShownAloneIfItsReplacementClosesFirst() {
         try (Pool<Object> old = bound("mail", 1)) {
             bound("mail", 2).close();
             old.lease().release();
@@ -110,26 +134,29 @@ class BindingTest {
     }
 
     @Test
-    void eventsAfterTheCloseLeaveNoMeterBehind() {
+    void eventsAfterTheMetersHaveEndedLeaveNoneBehind() {
         Pool<Object> pool = bound("mail", 1);
         Lease<Object> straggler = pool.lease();
         CompletableFuture<Void> closed = pool.closeAsync();
         assertThat(pool.leaseAsync()).failsWithin(Duration.ofSeconds(30));
+        assertEmptiesInTime(registry);
+        assertThat(pool.leaseAsync()).failsWithin(Duration.ofSeconds(30));
         straggler.release();
         closed.join();
 
-        await().untilAsserted(() -> assertThat(registry.getMeters()).isEmpty());
+        assertThat(registry.getMeters()).isEmpty();
     }
 
     @Test
     void metersAreRemovedThroughFiltersAndComposites() {
-        CompositeMeterRegistry composite = new CompositeMeterRegistry().add(registry);
+        CompositeMeterRegistry composite =
+                new CompositeMeterRegistry(registry.config().clock()).add(registry);
         composite.config().commonTags("region", "north").meterFilter(MeterFilter.denyNameStartsWith("pool.min"));
         try (Pool<Object> pool = pool("mail", 3)) {
             new MicrometerPoolMetrics(pool).bindTo(composite);
             assertThat(allocated("mail")).isEqualTo(3);
         }
-        assertThat(registry.getMeters()).isEmpty();
+        assertEmptiesInTime(registry);
     }
 
     @Test
@@ -161,7 +188,23 @@ class BindingTest {
         pool.get().close();
 
         awaitCollection(pool);
-        assertThat(registry.getMeters()).isEmpty();
+        assertThat(registry.get("pool.created_items").functionCounter().count()).isEqualTo(2);
+        assertEmptiesInTime(registry);
+    }
+
+    @Test
+    void aDroppedRegistryIsCollectedWithTheMetersOfItsClosedPools() {
+        WeakReference<MeterRegistry> dropped = withClosedPool();
+
+        awaitCollection(dropped);
+    }
+
+    private static WeakReference<MeterRegistry> withClosedPool() {
+        MeterRegistry other = new SimpleMeterRegistry();
+        try (Pool<Object> pool = pool("mail", 1)) {
+            new MicrometerPoolMetrics(pool).bindTo(other);
+        }
+        return new WeakReference<>(other);
     }
 
     private static void awaitCollection(WeakReference<?> reference) {

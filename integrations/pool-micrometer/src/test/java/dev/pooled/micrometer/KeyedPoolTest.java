@@ -11,6 +11,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -27,7 +28,7 @@ class KeyedPoolTest {
             .build();
 
     @Test
-    void allKeysShareOneSetOfMetersUntilThePoolCloses() {
+    void allKeysShareOneSetOfMeters() {
         new MicrometerPoolMetrics(pool).bindTo(registry);
         List<Meter> before = registry.getMeters();
 
@@ -42,7 +43,7 @@ class KeyedPoolTest {
         assertThat(registry.get("pool.lease_wait_time").timer().count()).isEqualTo(3);
         assertThat(registry.getMeters()).containsExactlyInAnyOrderElementsOf(before);
         pool.close();
-        assertThat(registry.getMeters()).isEmpty();
+        Scrapes.assertEmptiesInTime(registry);
     }
 
     @Test
@@ -67,12 +68,17 @@ class KeyedPoolTest {
         new MicrometerPoolMetrics(pool).bindTo(registry);
         assertThat(gauge("pool.items_allocated")).isZero();
 
-        pool.lease("a").release();
+        useOnAnotherThread("a");
         assertThat(gauge("pool.items_allocated")).isOne();
 
-        pool.lease("b").release();
+        useOnAnotherThread("b");
         clock.add(Duration.ofMillis(250));
         assertThat(gauge("pool.items_available")).isEqualTo(2);
+    }
+
+    private void useOnAnotherThread(String key) {
+        CompletableFuture.runAsync(() -> pool.lease(key).release(), task -> new Thread(task).start())
+                .join();
     }
 
     private double gauge(String name) {

@@ -191,12 +191,16 @@ class PrometheusScrapeTest {
     }
 
     @Test
-    void aClosedPoolLeavesTheScrapeAndItsSuccessorTakesItsPlace() throws IOException {
+    void aClosedPoolStaysForALastScrapeAndItsSuccessorCarriesOn() throws IOException {
         bind(Pool.builder(factory).min(1)).close();
-        assertThat(endpoint.scrape()).isEmpty();
+        assertThat(endpoint.scrape())
+                .containsEntry("pool_items_allocated{pool=\"mail\"}", 0.0)
+                .containsEntry("pool_created_items_total{pool=\"mail\"}", 1.0);
 
         bind(Pool.builder(factory).min(2));
-        assertThat(endpoint.scrape()).containsEntry("pool_items_allocated{pool=\"mail\"}", 2.0);
+        assertThat(endpoint.scrape())
+                .containsEntry("pool_items_allocated{pool=\"mail\"}", 2.0)
+                .containsEntry("pool_created_items_total{pool=\"mail\"}", 3.0);
     }
 
     @Test

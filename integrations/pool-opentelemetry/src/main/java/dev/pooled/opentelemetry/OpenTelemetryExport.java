@@ -1,47 +1,64 @@
 package dev.pooled.opentelemetry;
 
-import dev.pooled.ManagedPool;
-import dev.pooled.PoolOptions;
-import dev.pooled.PoolStats;
 import dev.pooled.metrics.Metric;
 import dev.pooled.metrics.MetricsExport;
+import dev.pooled.metrics.Reading;
+import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.metrics.BatchCallback;
 import io.opentelemetry.api.metrics.DoubleHistogram;
 import io.opentelemetry.api.metrics.LongCounter;
 import io.opentelemetry.api.metrics.Meter;
+import io.opentelemetry.api.metrics.MeterProvider;
 import io.opentelemetry.api.metrics.ObservableDoubleMeasurement;
+import io.opentelemetry.api.metrics.ObservableLongMeasurement;
 import io.opentelemetry.api.metrics.ObservableMeasurement;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One pool's series in one meter. */
+/** One id's series in one meter provider. */
 final class OpenTelemetryExport extends MetricsExport {
     private static final double NANOS_PER_SECOND = 1e9;
     private static final List<Double> BUCKET_SECONDS = Metric.BUCKETS.stream()
             .map(bound -> (double) bound.toNanos() / NANOS_PER_SECOND)
             .toList();
 
+    private final MeterProvider provider;
     private final Meter meter;
     private final Attributes attributes;
     private final Map<Metric, LongCounter> counters = new EnumMap<>(Metric.class);
     private final Map<Metric, DoubleHistogram> histograms = new EnumMap<>(Metric.class);
+    private final Map<Metric, ObservableLongMeasurement> levels = new EnumMap<>(Metric.class);
     private final Map<Metric, ObservableDoubleMeasurement> gauges = new EnumMap<>(Metric.class);
 
-    /** How much of each of the pool's totals its counter has been given. Guarded by this. */
+    /** How much of each total its counter has been given. Guarded by this. */
     private final Map<Metric, Long> reportedTotals = new EnumMap<>(Metric.class);
 
     private @Nullable BatchCallback callback;
 
-    OpenTelemetryExport(ManagedPool pool, Meter meter) {
-        super(pool, meter, pool.id());
-        this.meter = meter;
-        this.attributes = Attributes.of(AttributeKey.stringKey(POOL_TAG), pool.id());
+    OpenTelemetryExport(String id, OpenTelemetry openTelemetry, LongSupplier nanoTime) {
+        super(id, nanoTime);
+        this.provider = openTelemetry.getMeterProvider();
+        this.meter = openTelemetry.getMeter("dev.pooled");
+        this.attributes = Attributes.of(AttributeKey.stringKey(POOL_TAG), id);
+    }
+
+    /** The Java agent makes a new meter for each request, and each SDK object wraps a shared provider anew. */
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    protected boolean hasBackEndOf(MetricsExport other) {
+        return other instanceof OpenTelemetryExport that && (that.provider == provider || that.meter == meter);
+    }
+
+    @Override
+    protected void register() {
         for (Metric metric : Metric.values()) {
             String name = PREFIX + metric.key();
             switch (metric.kind()) {
@@ -60,6 +77,13 @@ final class OpenTelemetryExport extends MetricsExport {
                                     .setDescription(metric.description())
                                     .setExplicitBucketBoundariesAdvice(BUCKET_SECONDS)
                                     .build());
+                case LEVEL ->
+                    levels.put(
+                            metric,
+                            meter.upDownCounterBuilder(name)
+                                    .setUnit(metric.unit())
+                                    .setDescription(metric.description())
+                                    .buildObserver());
                 case GAUGE ->
                     gauges.put(
                             metric,
@@ -69,19 +93,16 @@ final class OpenTelemetryExport extends MetricsExport {
                                     .buildObserver());
             }
         }
-    }
-
-    @Override
-    protected void register() {
-        ObservableMeasurement[] all = gauges.values().toArray(ObservableMeasurement[]::new);
+        ObservableMeasurement[] all = Stream.concat(levels.values().stream(), gauges.values().stream())
+                .toArray(ObservableMeasurement[]::new);
         callback = meter.batchCallback(this::observe, all[0], Arrays.copyOfRange(all, 1, all.length));
     }
 
     @Override
-    protected void hide() {
+    protected void unregister() {
         if (callback != null) {
             callback.close();
-            addTotals(pool.stats(), pool.options());
+            addTotals(read());
         }
     }
 
@@ -97,18 +118,19 @@ final class OpenTelemetryExport extends MetricsExport {
     }
 
     private void observe() {
-        PoolStats stats = pool.stats();
-        PoolOptions options = pool.options();
-        gauges.forEach((metric, gauge) -> gauge.record(metric.read(stats, options), attributes));
-        addTotals(stats, options);
+        notePublishing();
+        Reading reading = read();
+        levels.forEach((metric, level) -> level.record((long) reading.get(metric), attributes));
+        gauges.forEach((metric, gauge) -> gauge.record(reading.get(metric), attributes));
+        addTotals(reading);
     }
 
-    /** An observed counter would fall when a new pool takes over the id, which a delta exporter sends as negative. */
-    private synchronized void addTotals(PoolStats stats, PoolOptions options) {
+    /** An observed counter would fall when a later export takes over the id, which a delta exporter sends as negative. */
+    private synchronized void addTotals(Reading reading) {
         counters.forEach((metric, counter) -> {
             if (metric.kind() == Metric.Kind.TOTAL) {
                 long reported = reportedTotals.getOrDefault(metric, 0L);
-                long total = Math.max(reported, (long) metric.read(stats, options));
+                long total = Math.max(reported, (long) reading.get(metric));
                 reportedTotals.put(metric, total);
                 counter.add(total - reported, attributes);
             }
