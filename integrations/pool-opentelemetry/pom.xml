@@ -64,7 +64,6 @@
               </artifactItems>
               <outputDirectory>${project.build.directory}/agent</outputDirectory>
               <stripVersion>true</stripVersion>
-              <overWriteReleases>true</overWriteReleases>
             </configuration>
           </execution>
         </executions>
