@@ -82,8 +82,8 @@ public final class PoolStats {
     }
 
     /**
-     * Why the latest attempt to make an item failed; empty after a success, or once the pool has had no reason to try
-     * for 30 seconds.
+     * Why the latest attempt to make an item failed; empty after a success. In a pool without keys that has items, it
+     * is also empty 30 seconds after the failure, unless the pool is still trying.
      */
     public Optional<Throwable> creationFailure() {
         return counts.creationFailure();

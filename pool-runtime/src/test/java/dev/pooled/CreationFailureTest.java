@@ -179,15 +179,35 @@ class CreationFailureTest extends ContractFixture {
     }
 
     @Test
-    void aFailureIsForgottenOnceThePoolHasHadNoReasonToTryForThirtySeconds() {
-        fromHereOnlyWhereAnEmptyPoolRemembers();
+    void anEmptyPoolShowsItsFailureUntilACreationSucceeds() {
         start(plain().max(1));
         factory.next(Hook.CREATE, throwing(refused));
         ask(Caller.ASYNC).failure();
 
+        clock.pass(Duration.ofMinutes(5), ofSeconds(10));
+        assertThat(pool.stats().creationFailure()).containsSame(refused);
+
+        hold().release();
+        assertThat(pool.stats().creationFailure()).isEmpty();
+    }
+
+    @Test
+    void aPoolWithItemsForgetsAFailureForGoodOnceItHasHadNoReasonToTryForThirtySeconds() {
+        fromHereOnlyWithoutKeys();
+        start(plain().max(2).listener(events));
+        Holding holder = hold();
+        factory.next(Hook.CREATE, throwing(refused));
+        Attempt second = enqueue(Caller.ASYNC);
+        awaitFailedCreations(1);
+        second.abandon();
+
         clock.advance(ofSeconds(29));
         assertThat(pool.stats().creationFailure()).containsSame(refused);
         clock.advance(ofSeconds(3));
+        assertThat(pool.stats().creationFailure()).isEmpty();
+
+        holder.invalidate();
+        awaitAlive();
         assertThat(pool.stats().creationFailure()).isEmpty();
     }
 

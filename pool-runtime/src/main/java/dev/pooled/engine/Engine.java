@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 /** The half of the API that is the same for a pool with keys and one without. */
-abstract class Engine<T> implements ManagedPool {
+abstract class Engine<T> implements ManagedPool, Controls {
     final Wiring<T> wiring;
 
     Engine(Wiring<T> wiring) {
@@ -40,6 +40,21 @@ abstract class Engine<T> implements ManagedPool {
     @Override
     public final void resize(int min, int max) {
         wiring.lifecycle.resize(options -> options.withSize(min, max));
+    }
+
+    @Override
+    public final CompletableFuture<Void> suspend() {
+        return wiring.lifecycle.suspend();
+    }
+
+    @Override
+    public final void resume() {
+        wiring.lifecycle.resume();
+    }
+
+    @Override
+    public final void retryCreation() {
+        wiring.lifecycle.retryCreation();
     }
 
     @Override

@@ -107,6 +107,7 @@ final class Keys<K, T> {
             failure = failure.isPresent() ? failure : key.creationFailure();
         }
         Common<T> common = wiring.common;
+        failure = failure.or(() -> Optional.ofNullable(common.failureOfAnyKey));
         boolean exhausted = Objects.requireNonNull(common.total).isExhausted(leased)
                 || (anyExhausted && leased >= common.options.max());
         long destroyed = common.items.destroyed();

@@ -22,7 +22,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
-/** What changes the pool as a whole: start, clear, resize and close. Each is done to all partitions side by side. */
+/** What changes the pool as a whole: start, clear, resize, suspend and close. Each is done to all partitions at once. */
 final class Lifecycle {
     /** How often a pool without partitions looks whether its shared limit has answered. */
     private static final long LIMIT_POLL = 5 * Time.MILLISECOND;
@@ -148,6 +148,22 @@ final class Lifecycle {
         groups.get().forEach(Group::resized);
         if (total != null) {
             total.look();
+        }
+    }
+
+    CompletableFuture<Void> suspend() {
+        common.suspended = true;
+        return toFuture(groups.get(), (group, whenEnded) -> group.empty(common.rules.closeTimeout, whenEnded));
+    }
+
+    void resume() {
+        common.suspended = false;
+        groups.get().forEach(group -> group.settle(false));
+    }
+
+    void retryCreation() {
+        if (!common.rules.keyed) {
+            groups.get().forEach(Group::retryCreation);
         }
     }
 

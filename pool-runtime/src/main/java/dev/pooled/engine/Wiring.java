@@ -79,7 +79,7 @@ final class Wiring<T> {
         refusals = new Refusals(id, options.maxWaiters());
 
         CheckSpeed checkSpeed = new CheckSpeed();
-        StaticInitialiser initialiser = new StaticInitialiser(environment.scheduler());
+        StaticInitialiser initialiser = new StaticInitialiser(environment, Time.nanos(options.creationTimeout()));
         jobs = new WorkerJobs<>(common, events, hooks, initialiser.before(environment.workers()), context, checkSpeed);
 
         Parking parking = new Parking(environment, initialiser);

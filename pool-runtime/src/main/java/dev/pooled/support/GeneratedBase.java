@@ -7,10 +7,13 @@ import dev.pooled.PoolStats;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
-/** What generated pools with and without keys have in common. */
+/**
+ * What generated pools with and without keys have in common. No public method of theirs is final, because a container's
+ * proxy is a subclass that must forward them all.
+ */
 public abstract class GeneratedBase implements ManagedPool {
     private final Class<?> itemType;
-    private final ManagedPool engine;
+    final ManagedPool engine;
 
     GeneratedBase(Class<?> itemType, ManagedPool engine) {
         this.itemType = itemType;
@@ -18,77 +21,77 @@ public abstract class GeneratedBase implements ManagedPool {
     }
 
     /** Returns the item's erased class. */
-    public final Class<?> itemType() {
+    public Class<?> itemType() {
         return itemType;
     }
 
     @Override
-    public final void clear() {
+    public void clear() {
         engine.clear();
     }
 
     @Override
-    public final CompletableFuture<Void> clearAsync() {
+    public CompletableFuture<Void> clearAsync() {
         return engine.clearAsync();
     }
 
     @Override
-    public final CompletableFuture<Void> whenOldItemsGone() {
+    public CompletableFuture<Void> whenOldItemsGone() {
         return engine.whenOldItemsGone();
     }
 
     @Override
-    public final void resize(int min, int max) {
+    public void resize(int min, int max) {
         engine.resize(min, max);
     }
 
     @Override
-    public final String id() {
+    public String id() {
         return engine.id();
     }
 
     @Override
-    public final PoolOptions options() {
+    public PoolOptions options() {
         return engine.options();
     }
 
     @Override
-    public final PoolStats stats() {
+    public PoolStats stats() {
         return engine.stats();
     }
 
     @Override
-    public final boolean isClosed() {
+    public boolean isClosed() {
         return engine.isClosed();
     }
 
     @Override
-    public final void addListener(PoolListener listener) {
+    public void addListener(PoolListener listener) {
         engine.addListener(listener);
     }
 
     @Override
-    public final void removeListener(PoolListener listener) {
+    public void removeListener(PoolListener listener) {
         engine.removeListener(listener);
     }
 
     @Override
-    public final void close() {
+    public void close() {
         engine.close();
     }
 
     @Override
-    public final void closeWithin(Duration timeout) {
+    public void closeWithin(Duration timeout) {
         engine.closeWithin(timeout);
     }
 
     @Override
-    public final CompletableFuture<Void> closeAsync() {
+    public CompletableFuture<Void> closeAsync() {
         return engine.closeAsync();
     }
 
     @Override
-    public final String toString() {
+    public String toString() {
         return engine.toString();
     }
 }

@@ -59,73 +59,73 @@ public abstract class GeneratedKeyedPool<K, T> extends GeneratedBase implements 
     }
 
     @Override
-    public final Lease<T> lease(K key) {
+    public Lease<T> lease(K key) {
         return engine.lease(key);
     }
 
     @Override
-    public final Lease<T> lease(K key, Duration timeout) {
+    public Lease<T> lease(K key, Duration timeout) {
         return engine.lease(key, timeout);
     }
 
     @Override
-    public final CompletableFuture<Lease<T>> leaseAsync(K key) {
+    public CompletableFuture<Lease<T>> leaseAsync(K key) {
         return engine.leaseAsync(key);
     }
 
     @Override
-    public final CompletableFuture<Lease<T>> leaseAsync(K key, Duration timeout) {
+    public CompletableFuture<Lease<T>> leaseAsync(K key, Duration timeout) {
         return engine.leaseAsync(key, timeout);
     }
 
     @Override
-    public final Optional<Lease<T>> tryLease(K key) {
+    public Optional<Lease<T>> tryLease(K key) {
         return engine.tryLease(key);
     }
 
     @Override
-    public final <R extends @Nullable Object, X extends Exception> R call(K key, ItemFunction<T, R, X> work) throws X {
+    public <R extends @Nullable Object, X extends Exception> R call(K key, ItemFunction<T, R, X> work) throws X {
         return engine.call(key, work);
     }
 
     @Override
-    public final <X extends Exception> void run(K key, ItemConsumer<T, X> work) throws X {
+    public <X extends Exception> void run(K key, ItemConsumer<T, X> work) throws X {
         engine.run(key, work);
     }
 
     @Override
-    public final <R extends @Nullable Object> CompletableFuture<R> callAsync(
+    public <R extends @Nullable Object> CompletableFuture<R> callAsync(
             K key, Function<? super T, ? extends CompletionStage<R>> work) {
         return engine.callAsync(key, work);
     }
 
     @Override
-    public final void fill(K key) {
+    public void fill(K key) {
         engine.fill(key);
     }
 
     @Override
-    public final void clear(K key) {
+    public void clear(K key) {
         engine.clear(key);
     }
 
     @Override
-    public final CompletableFuture<Void> clearAsync(K key) {
+    public CompletableFuture<Void> clearAsync(K key) {
         return engine.clearAsync(key);
     }
 
     @Override
-    public final void resize(int min, int max, int maxPerKey) {
+    public void resize(int min, int max, int maxPerKey) {
         engine.resize(min, max, maxPerKey);
     }
 
     @Override
-    public final PoolStats stats(K key) {
+    public PoolStats stats(K key) {
         return engine.stats(key);
     }
 
     @Override
-    public final Set<K> keys() {
+    public Set<K> keys() {
         return engine.keys();
     }
 }

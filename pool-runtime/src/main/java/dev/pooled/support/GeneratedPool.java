@@ -63,42 +63,42 @@ public abstract class GeneratedPool<T> extends GeneratedBase implements Pool<T> 
     }
 
     @Override
-    public final Lease<T> lease() {
+    public Lease<T> lease() {
         return engine.lease();
     }
 
     @Override
-    public final Lease<T> lease(Duration timeout) {
+    public Lease<T> lease(Duration timeout) {
         return engine.lease(timeout);
     }
 
     @Override
-    public final CompletableFuture<Lease<T>> leaseAsync() {
+    public CompletableFuture<Lease<T>> leaseAsync() {
         return engine.leaseAsync();
     }
 
     @Override
-    public final CompletableFuture<Lease<T>> leaseAsync(Duration timeout) {
+    public CompletableFuture<Lease<T>> leaseAsync(Duration timeout) {
         return engine.leaseAsync(timeout);
     }
 
     @Override
-    public final Optional<Lease<T>> tryLease() {
+    public Optional<Lease<T>> tryLease() {
         return engine.tryLease();
     }
 
     @Override
-    public final <R extends @Nullable Object, X extends Exception> R call(ItemFunction<T, R, X> work) throws X {
+    public <R extends @Nullable Object, X extends Exception> R call(ItemFunction<T, R, X> work) throws X {
         return engine.call(work);
     }
 
     @Override
-    public final <X extends Exception> void run(ItemConsumer<T, X> work) throws X {
+    public <X extends Exception> void run(ItemConsumer<T, X> work) throws X {
         engine.run(work);
     }
 
     @Override
-    public final <R extends @Nullable Object> CompletableFuture<R> callAsync(
+    public <R extends @Nullable Object> CompletableFuture<R> callAsync(
             Function<? super T, ? extends CompletionStage<R>> work) {
         return engine.callAsync(work);
     }

@@ -16,7 +16,10 @@ final class Backoff {
     /** After this long without a reason to try, a failure says too little of the backend to hold anybody back. */
     private static final long LAPSE = 2 * Time.SECOND;
 
-    /** It is shown in the stats for longer, since a health probe may look only now and then. */
+    /**
+     * The stats of a pool that has items show it for longer, since a health probe may look only now and then. Those of an
+     * empty pool show it until a success, because nothing else says that the backend is back.
+     */
     private static final long SHOWN_FOR = 30 * Time.SECOND;
 
     private Outcome.@Nullable Failed latest;
@@ -26,9 +29,15 @@ final class Backoff {
     private long retryAt;
     private long restingSince = Time.NEVER;
     private long nextFreeTry;
+    private boolean hasItems;
 
     boolean isFailing() {
         return failures > 0;
+    }
+
+    /** Whether there is a failure that the stats may still show. */
+    boolean hasFailed() {
+        return latest != null;
     }
 
     int failures() {
@@ -44,7 +53,19 @@ final class Backoff {
     }
 
     Outcome.@Nullable Failed latest(long now) {
-        return (isFailing() && restingSince == Time.NEVER) || now - failedAt < SHOWN_FOR ? latest : null;
+        return hasLapsed(now) ? null : latest;
+    }
+
+    private boolean hasLapsed(long now) {
+        return hasItems && !(isFailing() && restingSince == Time.NEVER) && now - failedAt >= SHOWN_FOR;
+    }
+
+    /** Told at every settle after a failure, so that one which has lapsed does not come back when the pool empties. */
+    void noteItems(boolean any, long now) {
+        if (!isFailing() && hasLapsed(now)) {
+            latest = null;
+        }
+        hasItems = any;
     }
 
     /** Told at every settle of a failing pool whether it has a reason to try. */

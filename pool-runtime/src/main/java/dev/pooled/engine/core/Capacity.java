@@ -57,7 +57,7 @@ final class Capacity<T> {
     }
 
     int min() {
-        return keepsMin ? min : 0;
+        return keepsMin && !common.suspended ? min : 0;
     }
 
     int max() {

@@ -38,6 +38,12 @@ public final class Common<T> {
     /** Set before the partitions are told, so that one that is being made just then closes itself. */
     public volatile boolean closing;
 
+    /** While set, the partitions keep no item that no caller waits for. */
+    public volatile boolean suspended;
+
+    /** Why the latest creation of any key failed, until one succeeds. It outlasts the key, which is soon forgotten. */
+    public volatile @Nullable Throwable failureOfAnyKey;
+
     public Common(
             Rules rules,
             Environment environment,

@@ -221,6 +221,10 @@ public final class Group<T> implements Runnable {
         run(Partition::resized, false);
     }
 
+    public void retryCreation() {
+        run(Partition::retryCreation, false);
+    }
+
     // Each of these returns a goal. Unless that has ended by then, whenEnded is called once it has, and must not block.
 
     public Goal fill(Consumer<Goal> whenEnded) {
@@ -239,7 +243,7 @@ public final class Group<T> implements Runnable {
         return ask(partition -> partition.pursue(aims -> aims.drain(whenEnded)));
     }
 
-    /** For a pool that is closing: the goal that the last item is destroyed. */
+    /** For a pool that is closing or suspended: the goal that the last item is destroyed. */
     public Goal empty(long timeout, Consumer<Goal> whenEnded) {
         return ask(partition -> partition.pursue(aims -> aims.empty(timeout, whenEnded)));
     }

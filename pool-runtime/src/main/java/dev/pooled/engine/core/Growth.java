@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Growth<T> {
     private static final long STALL = 250 * Time.MILLISECOND;
 
+    private final Common<T> common;
     private final Rules rules;
     private final Time time;
     private final IdleSlots<Place<T>> idle;
@@ -27,6 +28,10 @@ final class Growth<T> {
     private final Capacity<T> capacity;
 
     private int renewals;
+
+    /** Whether one creation is due only to learn if they still fail. */
+    private boolean trial;
+
     private long firstTicket;
     private long stallsAt;
 
@@ -41,6 +46,7 @@ final class Growth<T> {
             Supply<T> supply) {
         this.stock = stock;
         this.capacity = capacity;
+        this.common = setup.common();
         this.rules = setup.rules();
         this.time = setup.environment().time();
         this.idle = setup.idle();
@@ -58,10 +64,18 @@ final class Growth<T> {
     void succeeded() {
         stock.admitted++;
         backoff.succeeded();
+        common.failureOfAnyKey = null;
     }
 
     void failed(FactoryCall<T> creation, Outcome.Failed failure) {
         backoff.failed(failure, creation.failuresBefore, time.now());
+        if (rules.keyed) {
+            common.failureOfAnyKey = failure.cause();
+        }
+    }
+
+    void tryOnceMore() {
+        trial = backoff.hasFailed() && calls.wanted(Step.CREATE) == 0;
     }
 
     void retrySoon() {
@@ -125,12 +139,19 @@ final class Growth<T> {
     }
 
     void grow() {
-        int belowMin = -supply.spare();
+        boolean suspended = common.suspended;
+        trial = trial && !suspended && supply.items() == 0;
+        int belowMin = trial ? Math.max(1, capacity.min()) : -supply.spare();
         int room = capacity.room();
         if (backoff.isFailing()) {
             backoff.noteDemand(waiters.size() > 0 || belowMin > 0 || calls.wanted(Step.CREATE) > 0, time.now());
         }
-        renewals = room <= 0 || backoff.isFailing() || (renewals > 0 && capacity.isRefused()) ? 0 : renewals;
+        if (backoff.hasFailed()) {
+            backoff.noteItems(supply.items() > 0, time.now());
+        }
+        if (renewals > 0 && (room <= 0 || suspended || backoff.isFailing() || capacity.isRefused())) {
+            renewals = 0;
+        }
         Decision decision = decide(belowMin, room);
         int places =
                 decision instanceof Decision.Create create ? create.count() : decision == Decision.Other.PROBE ? 1 : 0;
@@ -229,6 +250,7 @@ final class Growth<T> {
     }
 
     private void create(boolean asProbe, long now) {
+        trial = false;
         FactoryCall<T> creation = supply.newCreation();
         creation.isProbe = asProbe;
         creation.inOutage = asProbe || backoff.isFailing();

@@ -81,6 +81,9 @@ final class Partition<T> {
             goals.refuseThoseThatNeedItems(refusals.closed);
         }
         dispatcher.serveIdleItems();
+        if (setup.common().suspended && !stock.closed && waiters.size() == 0) {
+            supply.retireAll();
+        }
         growth.grow();
         goals.settle();
         // Whether a place is still coming depends on other keys and pools, which do not tell this one.
@@ -333,6 +336,11 @@ final class Partition<T> {
         capacity.readBounds();
         settle();
         refuseImpatient();
+    }
+
+    void retryCreation() {
+        growth.tryOnceMore();
+        settle();
     }
 
     Goal pursue(Function<Aims<T>, Goal> aim) {

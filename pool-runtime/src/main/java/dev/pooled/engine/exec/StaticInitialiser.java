@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * <p>No other thread can run code of a class while it is being initialised, and a factory is often such code: a lambda,
  * or a reader of a static field. So until the initialiser ends, hooks are held back from the workers, and its own thread
  * runs them whenever it would wait for them.
+ *
+ * <p>A thread that holds a {@link ContainerLock} is in the same plight. If it asks for the pool's first item, it runs that
+ * one job itself. What the factory needs from the container exists afterwards, so the workers take over.
  */
 public final class StaticInitialiser {
     private static final StackWalker WALKER = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
@@ -26,9 +29,14 @@ public final class StaticInitialiser {
         }
     };
 
+    /** A thread with a container's lock that has not come to wait by then is not going to. */
+    private static final long LONGEST_HOLD = Time.SECOND;
+
     private record Held(Workers.TaskQueue queue, Task task) {}
 
     private final Scheduler scheduler;
+    private final Time time;
+    private final long longestHold;
     private final List<Class<?>> classes = classesBeingInitialised();
 
     @GuardedBy("this")
@@ -37,9 +45,17 @@ public final class StaticInitialiser {
     /** Null once hooks go to the workers, as they do from the start for most pools. Written under the monitor. */
     private volatile @Nullable Thread thread;
 
+    /** Whether the first job, which may come from a thread with a container's lock, is yet to come. */
+    private volatile boolean awaitsFirstJob = classes.isEmpty() && ContainerLock.exists();
+
+    /** Set, before {@link #thread}, if that holds a container's lock. It ends the hold if the thread never waits. */
+    private volatile Scheduler.@Nullable Alarm endOfHold;
+
     /** Looks at the calling thread's stack. */
-    public StaticInitialiser(Scheduler scheduler) {
-        this.scheduler = scheduler;
+    public StaticInitialiser(Environment environment, long creationTimeout) {
+        this.scheduler = environment.scheduler();
+        this.time = environment.time();
+        this.longestHold = Math.min(LONGEST_HOLD, creationTimeout / 2);
         if (!classes.isEmpty()) {
             thread = Thread.currentThread();
             WATCHERS.get(classes.get(0)).submit(Task.of(this::awaitEnd));
@@ -64,6 +80,16 @@ public final class StaticInitialiser {
         end();
     }
 
+    private synchronized void holdIfContainerIsLocked() {
+        if (awaitsFirstJob && ContainerLock.isHeldByCurrentThread()) {
+            Scheduler.Alarm alarm = scheduler.alarm(this::end);
+            alarm.ringBy(Time.after(time.now(), longestHold));
+            endOfHold = alarm;
+            thread = Thread.currentThread();
+        }
+        awaitsFirstJob = false;
+    }
+
     private synchronized void end() {
         for (Held next = held.peek(); next != null; next = held.peek()) {
             next.queue.submit(next.task);
@@ -74,7 +100,9 @@ public final class StaticInitialiser {
 
     /** Returns workers whose tasks are held back while the initialiser runs. */
     public Workers before(Workers workers) {
-        return thread == null ? workers : (context, limit) -> new Holding(workers.queue(context, limit));
+        return thread == null && !awaitsFirstJob
+                ? workers
+                : (context, limit) -> new Holding(workers.queue(context, limit));
     }
 
     /**
@@ -87,7 +115,9 @@ public final class StaticInitialiser {
         if (initialising == null) {
             return false;
         }
-        if (initialising != Thread.currentThread() || Collections.disjoint(classes, classesBeingInitialised())) {
+        Scheduler.Alarm forContainer = endOfHold;
+        if (initialising != Thread.currentThread()
+                || (forContainer == null && Collections.disjoint(classes, classesBeingInitialised()))) {
             // Either it is over, or it has passed the pool to a thread that it may be waiting for.
             end();
             return false;
@@ -96,8 +126,17 @@ public final class StaticInitialiser {
         synchronized (this) {
             next = initialising.isInterrupted() ? null : held.poll();
         }
-        if (next != null) {
-            run(next, deadline);
+        if (forContainer != null) {
+            forContainer.cancel();
+        }
+        try {
+            if (next != null) {
+                run(next, deadline);
+            }
+        } finally {
+            if (forContainer != null) {
+                end();
+            }
         }
         return next != null;
     }
@@ -124,6 +163,9 @@ public final class StaticInitialiser {
 
         @Override
         public void submit(Task task) {
+            if (awaitsFirstJob) {
+                holdIfContainerIsLocked();
+            }
             if (thread == null || !hold(task)) {
                 queue.submit(task);
             }

@@ -1,0 +1,12 @@
+package dev.pooled.engine;
+
+import java.util.concurrent.CompletableFuture;
+
+/** What a container may ask of an engine beyond the public API. {@code Hosting} describes each method. */
+public interface Controls {
+    CompletableFuture<Void> suspend();
+
+    void resume();
+
+    void retryCreation();
+}

@@ -1,0 +1,53 @@
+package dev.pooled.support;
+
+import dev.pooled.ManagedPool;
+import dev.pooled.engine.Controls;
+import dev.pooled.engine.exec.ContainerLock;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+
+/**
+ * What an integration with a container needs beyond {@link ManagedPool}. It acts on generated pools and on those from a
+ * builder, and leaves any other implementation alone.
+ */
+public final class Hosting {
+    private Hosting() {}
+
+    /**
+     * Has the pool keep no item until {@link #resume}. Idle items are destroyed now, and leased ones when they come
+     * back. A caller is still served, with an item that is destroyed on release.
+     *
+     * @return a future that completes when the pool is empty, or fails after {@code closeTimeout}
+     */
+    public static CompletableFuture<Void> suspend(ManagedPool pool) {
+        return controlsOf(pool).map(Controls::suspend).orElseGet(() -> CompletableFuture.completedFuture(null));
+    }
+
+    /** Undoes {@link #suspend}. The pool returns to {@code min} in the background. */
+    public static void resume(ManagedPool pool) {
+        controlsOf(pool).ifPresent(Controls::resume);
+    }
+
+    /**
+     * If a pool without keys is empty and its latest creation failed, has it try once more in the background, after the
+     * usual pause. That lets a pool which gets no traffic while it is unhealthy find out that it has recovered.
+     */
+    public static void retryCreation(ManagedPool pool) {
+        controlsOf(pool).ifPresent(Controls::retryCreation);
+    }
+
+    /**
+     * Tells all pools that are built from now on how to know that a thread holds a lock which factories may need. Such a
+     * thread makes a pool's first item itself, instead of waiting for a worker that waits for the lock.
+     */
+    public static void detectContainerLock(BooleanSupplier isHeldByCurrentThread) {
+        ContainerLock.detectWith(Objects.requireNonNull(isHeldByCurrentThread, "isHeldByCurrentThread"));
+    }
+
+    private static Optional<Controls> controlsOf(ManagedPool pool) {
+        ManagedPool engine = pool instanceof GeneratedBase generated ? generated.engine : pool;
+        return engine instanceof Controls controls ? Optional.of(controls) : Optional.empty();
+    }
+}
