@@ -17,7 +17,7 @@ import java.util.function.Consumer;
  * The pool {@code ReadPool.Mail}, which {@code @Pooled} on {@link MailFactory} asks for.
  */
 @Generated
-public final class ReadPoolMailPool extends GeneratedPool<Mail> {
+public class ReadPoolMailPool extends GeneratedPool<Mail> {
     private final MailSender facade = new LeasingFacade();
 
     /**
@@ -66,7 +66,7 @@ public final class ReadPoolMailPool extends GeneratedPool<Mail> {
         return facade;
     }
 
-    private final class LeasingFacade implements MailSender {
+    class LeasingFacade implements MailSender {
         @Override
         public String send(String message) throws IOException {
             var lease = ReadPoolMailPool.this.leaseForClient();

@@ -8,10 +8,12 @@ import dev.pooled.option.Spelling;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -29,9 +31,11 @@ import org.springframework.core.env.PropertySource;
  * misses a mistyped pool name, and takes {@code pooled.mail.transport.max} for a bad key of the pool {@code Mail}.
  */
 final class EnvironmentSettings {
+    static final OptionKeys DEFAULTS = OptionKeys.under(OptionKeys.ROOT + ".defaults");
+    static final OptionKeys LIMITS = OptionKeys.under(PoolLimits.PREFIX);
+
     private static final String IGNORE_UNKNOWN_POOLS = "pooled.ignore-unknown-pools";
     private static final OptionKeys ALL_POOLS = OptionKeys.under(OptionKeys.ROOT);
-    private static final OptionKeys LIMITS = OptionKeys.under(PoolLimits.PREFIX);
 
     private final ConfigurableEnvironment environment;
 
@@ -50,27 +54,11 @@ final class EnvironmentSettings {
         }
     }
 
-    private EnvironmentSettings(ConfigurableEnvironment environment) {
+    EnvironmentSettings(ConfigurableEnvironment environment) {
         this.environment = environment;
         this.sources = environment.getPropertySources().stream()
                 .flatMap(EnvironmentSettings::flatten)
                 .toList();
-    }
-
-    /** Returns checked arguments for {@code configure}, by pool id. */
-    static Map<String, Map<String, String>> read(
-            ConfigurableEnvironment environment, List<PoolProperties> pools, boolean hasLimits) {
-        EnvironmentSettings settings = new EnvironmentSettings(environment);
-        settings.checkKeys(
-                pools.stream()
-                        .map(pool -> OptionKeys.forPool(pool.poolId()))
-                        // POOLED_MAIL_SERVER_MXA is more likely a slip for the pool MailServer than for the pool Mail.
-                        .sorted(Comparator.comparingInt(keys -> -keys.prefix().length()))
-                        .toList(),
-                hasLimits);
-        Map<String, Map<String, String>> byId = new HashMap<>();
-        pools.forEach(pool -> byId.put(pool.poolId(), settings.valuesOf(pool)));
-        return byId;
     }
 
     private static Stream<Source> flatten(PropertySource<?> source) {
@@ -82,14 +70,28 @@ final class EnvironmentSettings {
         return Stream.of(new Source(source, ConfigurationPropertySource.from(source), keys));
     }
 
-    private void checkKeys(List<OptionKeys> pools, boolean hasLimits) {
-        boolean ignoreUnknownPools = Binder.get(environment)
-                .bind(IGNORE_UNKNOWN_POOLS, Boolean.class)
-                .orElse(false);
+    /** Checks that each key names an option of a pool, and that the defaults can be read even if no pool uses them. */
+    void checkKeys(List<PoolProperties> properties, boolean hasLimits, boolean knowsAllPools) {
+        List<OptionKeys> pools = properties.stream()
+                .map(pool -> OptionKeys.forPool(pool.poolId()))
+                // POOLED_MAIL_SERVER_MXA is more likely a slip for the pool MailServer than for the pool Mail.
+                .sorted(Comparator.comparingInt(keys -> -keys.prefix().length()))
+                .toList();
+        if (pools.stream().anyMatch(pool -> pool.prefix().equals(DEFAULTS.prefix()))) {
+            throw new PoolSetupException(
+                    "A pool's keys would be those under " + DEFAULTS.prefix() + ", which apply to all pools",
+                    "Give the pool Defaults a name in its @Pooled");
+        }
+        boolean ignoreUnknownPools = !knowsAllPools
+                || Binder.get(environment)
+                        .bind(IGNORE_UNKNOWN_POOLS, Boolean.class)
+                        .orElse(false);
         for (Source source : sources) {
             for (String key : source.keys) {
                 boolean known = (hasLimits && LIMITS.covers(key))
-                        || pools.stream().anyMatch(pool -> setsOption(pool, key, source));
+                        || pools.stream()
+                                .anyMatch(pool -> optionOf(pool, key, source).isPresent())
+                        || optionOf(DEFAULTS, key, source).isPresent();
                 // A YAML section whose lines are all commented out is a key with no text.
                 if (!known
                         && !ignoreUnknownPools
@@ -100,11 +102,18 @@ final class EnvironmentSettings {
                 }
             }
         }
+        Map<String, String> defaults = defaults(true);
+        try {
+            var unused = DEFAULTS.read(defaults);
+        } catch (IllegalArgumentException badValue) {
+            throw new PoolSetupException(
+                    String.valueOf(badValue.getMessage()), "Correct the settings under " + DEFAULTS.prefix());
+        }
     }
 
-    private static boolean setsOption(OptionKeys pool, String key, Source source) {
+    private static Optional<Option> optionOf(OptionKeys pool, String key, Source source) {
         try {
-            return pool.optionOf(key).isPresent();
+            return pool.optionOf(key);
         } catch (IllegalArgumentException unknownOption) {
             throw new PoolSetupException(
                     String.valueOf(unknownOption.getMessage()), "Correct the key in " + source.raw.getName());
@@ -112,7 +121,7 @@ final class EnvironmentSettings {
     }
 
     private static PoolSetupException unknownPool(String key, Source source, List<OptionKeys> pools) {
-        List<String> keys = pools.stream()
+        List<String> keys = Stream.concat(pools.stream(), Stream.of(DEFAULTS))
                 .flatMap(pool -> Arrays.stream(Option.values()).map(pool::keyOf))
                 .toList();
         String known = pools.isEmpty()
@@ -125,42 +134,67 @@ final class EnvironmentSettings {
                         + "=true if something else reads it");
     }
 
-    private Map<String, String> valuesOf(PoolProperties pool) {
+    /** A pool's own keys override its annotation, which overrides {@code pooled.defaults}. */
+    PoolSettings of(PoolProperties pool) {
         OptionKeys keys = OptionKeys.forPool(pool.poolId());
-        Map<String, String> bound = pool.boundOptions();
-        Map<String, String> values = new HashMap<>();
+        boolean keyed = pool.boundOptions().containsKey(Option.MAX_PER_KEY.key());
+        Map<String, String> annotated = pool.annotatedOptions();
+        Map<String, String> defaults = defaults(keyed);
+        defaults.keySet()
+                .removeIf(key -> annotated.containsKey(
+                        DEFAULTS.optionOf(key).orElseThrow().key()));
+        Map<String, String> own = textsUnder(keys);
+        try {
+            Map<Option, Setting> merged = new EnumMap<>(Option.class);
+            merged.putAll(DEFAULTS.read(defaults));
+            OptionKeys.under("")
+                    .read(annotated)
+                    .forEach((option, setting) -> merged.put(option, new Setting(setting.value(), "")));
+            merged.putAll(keys.read(own));
+            if (!keyed) {
+                Setting.checkUnkeyed(merged);
+            }
+            Setting.checkBounds(merged);
+            return new PoolSettings(keys.prefix(), defaults, own, merged);
+        } catch (IllegalArgumentException badValue) {
+            throw new PoolSetupException(
+                    String.valueOf(badValue.getMessage()), "Correct the settings of the pool " + pool.poolId());
+        }
+    }
+
+    /** Returns the keys under {@code pooled.defaults} that apply to a pool of this kind, with their texts. */
+    Map<String, String> defaults(boolean keyed) {
+        Map<String, String> defaults = textsUnder(DEFAULTS);
+        defaults.keySet().removeIf(key -> !keyed && DEFAULTS.optionOf(key).orElseThrow() == Option.MAX_PER_KEY);
+        return defaults;
+    }
+
+    /** Returns the keys that win for each option, as they were typed, with their texts. */
+    private Map<String, String> textsUnder(OptionKeys keys) {
+        Map<String, String> texts = new HashMap<>();
         List<Option> unset = new ArrayList<>(List.of(Option.values()));
         for (Source source : sources) {
             Map<Option, List<String>> typed = new HashMap<>();
             for (String key : source.keys) {
-                keys.optionOf(key)
+                optionOf(keys, key, source)
                         .ifPresent(option -> typed.computeIfAbsent(option, absent -> new ArrayList<>())
                                 .add(key));
             }
             for (Option option : List.copyOf(unset)) {
                 List<String> spellings = typed.getOrDefault(option, List.of());
                 String usualKey = keys.keyOf(option);
-                if (spellings.size() <= 1 && bound.containsKey(option.key()) && source.isBoundFrom(usualKey)) {
-                    values.put(spellings.isEmpty() ? usualKey : spellings.get(0), bound.getOrDefault(option.key(), ""));
+                if (spellings.size() <= 1 && source.isBoundFrom(usualKey)) {
+                    texts.put(
+                            spellings.isEmpty() ? usualKey : spellings.get(0),
+                            Binder.get(environment).bind(usualKey, String.class).orElse(""));
                     unset.remove(option);
                 } else if (!spellings.isEmpty()) {
                     // Boot passes over POOLED_READPOOL_MAIL_LEASE_TIMEOUT, and picks one of two spellings unasked.
-                    spellings.forEach(key -> values.put(key, environment.resolvePlaceholders(source.text(key))));
+                    spellings.forEach(key -> texts.put(key, environment.resolvePlaceholders(source.text(key))));
                     unset.remove(option);
                 }
             }
         }
-        unset.forEach(option -> values.put(keys.keyOf(option), bound.getOrDefault(option.key(), option.defaultText())));
-        try {
-            Map<Option, Setting> settings = keys.read(values);
-            if (!bound.containsKey(Option.MAX_PER_KEY.key())) {
-                Setting.checkUnkeyed(settings);
-            }
-            Setting.checkBounds(settings);
-        } catch (IllegalArgumentException badValue) {
-            throw new PoolSetupException(
-                    String.valueOf(badValue.getMessage()), "Correct the settings of the pool " + pool.poolId());
-        }
-        return values;
+        return texts;
     }
 }

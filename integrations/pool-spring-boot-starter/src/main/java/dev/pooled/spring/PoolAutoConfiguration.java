@@ -3,77 +3,23 @@ package dev.pooled.spring;
 import dev.pooled.KeyedPool;
 import dev.pooled.ManagedPool;
 import dev.pooled.Pool;
-import dev.pooled.PoolRegistry;
 import dev.pooled.micrometer.MicrometerPoolMetrics;
-import dev.pooled.support.GeneratedBase;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.Lazy;
-import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.context.annotation.Import;
 
-/** The beans that all pools share: the check of their settings, the registry, health and metrics. */
+/** What pools get in a whole application, and not in a test slice: the check for unknown keys, health and metrics. */
 @AutoConfiguration
-@EnableConfigurationProperties
+@Import(PoolBeansAutoConfiguration.class)
 public final class PoolAutoConfiguration {
-    private static final String REGISTRY = "poolRegistry";
-
     PoolAutoConfiguration() {}
-
-    @Bean
-    static StartedPools startedPools(ConfigurableListableBeanFactory beans) {
-        return new StartedPools(beans);
-    }
-
-    /** Never lazy, so that a bad setting stops start-up and not the first request. */
-    @Bean
-    @Lazy(false)
-    PoolConfigurer poolConfigurer(
-            ConfigurableListableBeanFactory beans,
-            StartedPools startedPools,
-            ConfigurableEnvironment environment,
-            ObjectProvider<PoolProperties> pools) {
-        return new PoolConfigurer(
-                beans,
-                startedPools,
-                EnvironmentSettings.read(
-                        environment,
-                        pools.stream().toList(),
-                        beans.getBeanNamesForType(PoolLimits.class, false, false).length > 0));
-    }
-
-    /** The container closes each pool after the beans that use it. Closing the registry would do so too early. */
-    @Bean(name = REGISTRY, destroyMethod = "")
-    @ConditionalOnMissingBean
-    PoolRegistry poolRegistry(ConfigurableListableBeanFactory beans) {
-        PoolRegistry registry = new PoolRegistry();
-        for (String name : beans.getBeanNamesForType(ManagedPool.class, false, true)) {
-            ManagedPool pool = beans.getBean(name, ManagedPool.class);
-            beans.registerDependentBean(name, REGISTRY);
-            if (PoolKinds.isReal(pool) && !registry.all().contains(pool)) {
-                PoolKinds.register(registry, pool, itemType(beans, name, pool));
-            }
-        }
-        return registry;
-    }
-
-    private static Class<?> itemType(ConfigurableListableBeanFactory beans, String name, ManagedPool pool) {
-        if (pool instanceof GeneratedBase generated) {
-            return generated.itemType();
-        }
-        return beans.containsBeanDefinition(name)
-                ? PoolKinds.itemTypeOf(beans.getMergedBeanDefinition(name).getResolvableType())
-                        .toClass()
-                : Object.class;
-    }
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(name = "io.micrometer.core.instrument.MeterRegistry")

@@ -11,31 +11,28 @@ import dev.pooled.PoolBuilder;
 import dev.pooled.PreparationStrategy;
 import dev.pooled.SharedLimit;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
 /** What the bean method of a generated pool takes from the container. Not for application code. */
 public final class PoolConfigurer {
     private final ConfigurableListableBeanFactory beans;
     private final StartedPools startedPools;
-    private final Map<String, Map<String, String>> settingsById;
+    private final CurrentSettings settings;
 
-    PoolConfigurer(
-            ConfigurableListableBeanFactory beans,
-            StartedPools startedPools,
-            Map<String, Map<String, String>> settingsById) {
+    PoolConfigurer(ConfigurableListableBeanFactory beans, StartedPools startedPools, CurrentSettings settings) {
         this.beans = beans;
         this.startedPools = startedPools;
-        this.settingsById = settingsById;
+        this.settings = settings;
     }
 
     /** Returns a customizer that applies the pool's properties, its strategy bean and the listener beans. */
     public <T> Consumer<PoolBuilder<T>> customizer(
             Class<? extends Pool<T>> poolType, PoolProperties properties, ItemFactory<T> factory) {
         return builder -> {
-            builder.configure(settingsOf(properties));
+            settings.forStartOf(properties.poolId()).applyTo(builder::configure);
             strategyFor(poolType, factory).ifPresent(builder::preparation);
             limitFor(poolType, properties).ifPresent(builder::limit);
             startedPools.listenFromStart(properties.poolId(), builder::listener);
@@ -46,15 +43,20 @@ public final class PoolConfigurer {
     public <K, T> Consumer<KeyedPoolBuilder<K, T>> keyedCustomizer(
             Class<? extends KeyedPool<K, T>> poolType, PoolProperties properties, KeyedItemFactory<K, T> factory) {
         return builder -> {
-            builder.configure(settingsOf(properties));
+            settings.forStartOf(properties.poolId()).applyTo(builder::configure);
+            if (factory instanceof KeyLabellingFactory<K, T> labelling) {
+                builder.keyLabel(labelling::keyLabel);
+            }
             strategyFor(poolType, factory).ifPresent(builder::preparation);
             limitFor(poolType, properties).ifPresent(builder::limit);
             startedPools.listenFromStart(properties.poolId(), builder::listener);
         };
     }
 
-    private Map<String, String> settingsOf(PoolProperties properties) {
-        return Objects.requireNonNull(settingsById.get(properties.poolId()), properties.poolId());
+    /** Returns the pool's facade, or a stand-in if the pool is a test's mock, which has none. */
+    public <F> F facade(Class<? super F> type, Supplier<F> ofPool) {
+        F facade = ofPool.get();
+        return facade != null ? facade : MockedFacade.of(type, ofPool);
     }
 
     private <T> Optional<PreparationStrategy<T>> strategyFor(

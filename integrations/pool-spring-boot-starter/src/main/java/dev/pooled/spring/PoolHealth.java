@@ -3,6 +3,7 @@ package dev.pooled.spring;
 import dev.pooled.KeyedPool;
 import dev.pooled.ManagedPool;
 import dev.pooled.PoolStats;
+import dev.pooled.support.Hosting;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,10 @@ record PoolHealth(String status, Map<String, Object> details) {
             boolean barren = !(pool instanceof KeyedPool)
                     && stats.allocated() == 0
                     && stats.creationFailure().isPresent();
+            if (barren) {
+                // An instance that is down gets no traffic, so no caller would ever find the backend repaired.
+                Hosting.retryCreation(pool);
+            }
             boolean up = !pool.isClosed() && !stalled && !barren;
             allUp &= up;
 

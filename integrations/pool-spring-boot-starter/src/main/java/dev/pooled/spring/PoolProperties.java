@@ -9,4 +9,9 @@ public interface PoolProperties {
 
     /** Returns the text of every option that the pool has, by its name in the annotation. */
     Map<String, String> boundOptions();
+
+    /** Returns the text of the options that the annotation sets, which {@code pooled.defaults} does not override. */
+    default Map<String, String> annotatedOptions() {
+        return boundOptions();
+    }
 }

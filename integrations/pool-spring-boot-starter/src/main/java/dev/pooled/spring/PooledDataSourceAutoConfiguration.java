@@ -2,13 +2,14 @@ package dev.pooled.spring;
 
 import dev.pooled.jdbc.PoolOwner;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.jdbc.DataSourceUnwrapper;
 import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadataProvider;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.core.env.Environment;
+import org.springframework.core.env.ConfigurableEnvironment;
 
 /**
  * Settings, health and metrics for each {@code PooledDataSource}. Boot makes the bean itself, from
@@ -23,8 +24,11 @@ public final class PooledDataSourceAutoConfiguration {
     PooledDataSourceAutoConfiguration() {}
 
     @Bean
-    static DataSourceBeans pooledDataSourceBeans(Environment environment, ObjectProvider<StartedPools> startedPools) {
-        return new DataSourceBeans(environment, startedPools);
+    static DataSourceBeans pooledDataSourceBeans(
+            ConfigurableListableBeanFactory beans,
+            ConfigurableEnvironment environment,
+            ObjectProvider<StartedPools> startedPools) {
+        return new DataSourceBeans(beans, environment, startedPools);
     }
 
     @Configuration(proxyBeanMethods = false)

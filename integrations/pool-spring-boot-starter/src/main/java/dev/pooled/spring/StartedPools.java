@@ -5,9 +5,14 @@ import dev.pooled.PoolListener;
 import dev.pooled.PoolRegistry;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.aop.scope.ScopedObject;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -18,23 +23,34 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
  */
 final class StartedPools implements BeanPostProcessor, SmartInitializingSingleton {
     private final ConfigurableListableBeanFactory beans;
+
+    /** As an injection point, it passes over the hidden half of a scoped bean. */
+    private final ObjectProvider<PoolListener> listeners;
+
     private final PoolRegistry started = new PoolRegistry();
+
+    /** The latest pool of each refresh-scoped bean. */
+    private final Map<String, ManagedPool> refreshScoped = new ConcurrentHashMap<>();
+
     private final Set<String> idsWithListeners = ConcurrentHashMap.newKeySet();
     private final List<Consumer<ManagedPool>> followers = new ArrayList<>();
 
-    StartedPools(ConfigurableListableBeanFactory beans) {
+    StartedPools(ConfigurableListableBeanFactory beans, ObjectProvider<PoolListener> listeners) {
         this.beans = beans;
+        this.listeners = listeners;
     }
 
     /** Lets the listener beans hear of the items that a pool makes before it is a bean. */
     void listenFromStart(String poolId, Consumer<PoolListener> builder) {
-        beans.getBeanProvider(PoolListener.class).orderedStream().forEach(builder);
+        listeners.orderedStream().forEach(builder);
         idsWithListeners.add(poolId);
     }
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        if (bean instanceof ManagedPool pool
+        // A scoped proxy's pools come here one by one, and an aspect has no business with health checks.
+        if (!(bean instanceof ScopedObject)
+                && withoutProxies(bean) instanceof ManagedPool pool
                 && PoolKinds.isReal(pool)
                 && beans.containsBean(name)
                 && !pools().contains(pool)) {
@@ -46,6 +62,11 @@ final class StartedPools implements BeanPostProcessor, SmartInitializingSingleto
             }
         }
         return bean;
+    }
+
+    private static Object withoutProxies(Object bean) {
+        Object target = bean instanceof ManagedPool ? AopProxyUtils.getSingletonTarget(bean) : null;
+        return target == null ? bean : withoutProxies(target);
     }
 
     /** Catches up on pools that no post-processor sees: ready-made ones, and those that another one needed. */
@@ -61,18 +82,24 @@ final class StartedPools implements BeanPostProcessor, SmartInitializingSingleto
     private void adopt(ManagedPool pool, String name) {
         if (!idsWithListeners.remove(pool.id())) {
             StrategyBeans.refuseAnyAssignedTo(pool.getClass(), beans);
-            beans.getBeanProvider(PoolListener.class).orderedStream().forEach(pool::addListener);
+            listeners.orderedStream().forEach(pool::addListener);
         }
         if (beans.isSingleton(name)) {
             for (String listener : beans.getBeanNamesForType(PoolListener.class)) {
                 beans.registerDependentBean(listener, name);
             }
-            add(pool);
+            // Closing the pool may have a scoped factory or strategy made anew, from the beans that it needs.
+            for (String needed : beans.getDependenciesForBean(name)) {
+                beans.registerDependentBean(ScopedBeans.declarationOf(needed, beans), name);
+            }
+            add(pool, () -> PoolKinds.register(started, pool, Object.class));
+        } else if (ScopedBeans.isRefreshScoped(name, beans)) {
+            add(pool, () -> refreshScoped.put(name, pool));
         }
     }
 
-    private synchronized void add(ManagedPool pool) {
-        PoolKinds.register(started, pool, Object.class);
+    private synchronized void add(ManagedPool pool, Runnable keep) {
+        keep.run();
         followers.forEach(follower -> follower.accept(pool));
     }
 
@@ -82,7 +109,10 @@ final class StartedPools implements BeanPostProcessor, SmartInitializingSingleto
         pools().forEach(follower);
     }
 
+    /** Leaves out a pool that a refresh has closed. Like a lazy one, its successor starts on first use. */
     List<ManagedPool> pools() {
-        return started.all();
+        return Stream.concat(
+                        started.all().stream(), refreshScoped.values().stream().filter(pool -> !pool.isClosed()))
+                .toList();
     }
 }

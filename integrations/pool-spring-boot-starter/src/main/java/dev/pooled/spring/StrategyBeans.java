@@ -21,15 +21,16 @@ final class StrategyBeans {
         ResolvableType itemType = PoolKinds.itemTypeOf(ResolvableType.forClass(poolType));
         ResolvableType wanted = ResolvableType.forClassWithGenerics(PreparationStrategy.class, itemType);
         List<String> fitting = List.of(beans.getBeanNamesForType(wanted));
-        for (String name : beans.getBeanNamesForType(PreparationStrategy.class)) {
-            Prepares prepares = beans.findAnnotationOnBean(name, Prepares.class);
+        for (String declared : ScopedBeans.declarationsOf(PreparationStrategy.class, beans)) {
+            String name = ScopedBeans.visibleName(declared);
+            Prepares prepares = beans.findAnnotationOnBean(declared, Prepares.class);
             if (prepares == null) {
                 // Another pool's factory is that pool's own strategy, and no one else's.
-                if (fitting.contains(name) && !beans.isTypeMatch(name, ItemHooks.class)) {
+                if (fitting.contains(declared) && !beans.isTypeMatch(declared, ItemHooks.class)) {
                     general.add(name);
                 }
             } else if (List.of(prepares.value()).contains(poolType)) {
-                if (!fitting.contains(name)) {
+                if (!fitting.contains(declared)) {
                     throw new PoolSetupException(
                             "The bean " + name + " cannot prepare the items of " + poolType.getSimpleName(),
                             "Declare it as " + wanted + ", or correct its @Prepares");
@@ -41,8 +42,9 @@ final class StrategyBeans {
 
     /** For a pool that the application built itself, which no strategy bean can reach any more. */
     static void refuseAnyAssignedTo(Class<?> poolType, ConfigurableListableBeanFactory beans) {
-        for (String name : beans.getBeanNamesForType(PreparationStrategy.class)) {
-            Prepares prepares = beans.findAnnotationOnBean(name, Prepares.class);
+        for (String declared : ScopedBeans.declarationsOf(PreparationStrategy.class, beans)) {
+            String name = ScopedBeans.visibleName(declared);
+            Prepares prepares = beans.findAnnotationOnBean(declared, Prepares.class);
             if (prepares != null && List.of(prepares.value()).contains(poolType)) {
                 throw new PoolSetupException(
                         "The bean " + name + " cannot prepare " + poolType.getSimpleName()

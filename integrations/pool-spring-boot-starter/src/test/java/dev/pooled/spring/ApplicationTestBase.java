@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.pooled.spring.app.Journal;
 import dev.pooled.spring.app.TestApplication;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.assertj.core.api.AbstractStringAssert;
 import org.junit.jupiter.api.AfterEach;
 import org.springframework.boot.SpringApplication;
@@ -23,6 +25,7 @@ abstract class ApplicationTestBase {
     static final String LAZY = "--spring.main.lazy-initialization=true";
 
     final Map<String, Object> variables = new HashMap<>();
+    final List<String> commonArguments = new ArrayList<>();
     final SpringApplicationBuilder application = new SpringApplicationBuilder(TestApplication.class);
     ConfigurableApplicationContext context;
 
@@ -35,7 +38,18 @@ abstract class ApplicationTestBase {
                     }
                 })
                 .registerShutdownHook(false)
-                .run(args);
+                .run(Stream.concat(commonArguments.stream(), Stream.of(args)).toArray(String[]::new));
+    }
+
+    /** Has Boot make a pooled data source. */
+    void startWithDatabase(String url, String... args) {
+        commonArguments.addAll(List.of(
+                "--spring.autoconfigure.exclude=",
+                "--spring.datasource.type=dev.pooled.jdbc.PooledDataSource",
+                "--spring.datasource.url=" + url,
+                "--spring.datasource.username=app",
+                "--spring.datasource.password=secret"));
+        start(args);
     }
 
     /** Asserts on what Boot prints when start-up fails. */

@@ -2,15 +2,18 @@ package dev.pooled.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.pooled.PoolOptions;
 import dev.pooled.jdbc.PooledDataSource;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
 import java.util.Map;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,6 +28,8 @@ import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.transaction.support.TransactionTemplate;
 
 class DataSourceTest extends ApplicationTestBase {
+    private static final String URL = "jdbc:h2:mem:boot";
+
     static class TwoDatabases {
         @Bean
         @ConfigurationProperties("app.orders")
@@ -50,18 +55,6 @@ class DataSourceTest extends ApplicationTestBase {
         }
     }
 
-    private void startWithDatabase(String... more) {
-        start(Stream.concat(
-                        Stream.of(
-                                "--spring.autoconfigure.exclude=",
-                                "--spring.datasource.type=dev.pooled.jdbc.PooledDataSource",
-                                "--spring.datasource.url=jdbc:h2:mem:boot",
-                                "--spring.datasource.username=app",
-                                "--spring.datasource.password=secret"),
-                        Stream.of(more))
-                .toArray(String[]::new));
-    }
-
     private String query(String sql) {
         return bean(JdbcTemplate.class).queryForObject(sql, String.class);
     }
@@ -70,10 +63,9 @@ class DataSourceTest extends ApplicationTestBase {
         return bean(MeterRegistry.class).get(name).tag(tag, value).gauge().value();
     }
 
-    /** By expression, as the endpoint's types differ between Boot 3 and 4. */
     @Test
     void theTypeIsAllThatItTakes() {
-        startWithDatabase();
+        startWithDatabase(URL);
         PooledDataSource dataSource = bean(PooledDataSource.class);
         JdbcTemplate jdbc = bean(JdbcTemplate.class);
         jdbc.execute("CREATE TABLE item (id INT)");
@@ -93,6 +85,7 @@ class DataSourceTest extends ApplicationTestBase {
         variables.put("SPRING_DATASOURCE_POOLED_LEASE_TIMEOUT", "3s");
         variables.put("SPRING_DATASOURCE_POOLED_KEEPALIVE", "1m");
         startWithDatabase(
+                URL,
                 "--spring.datasource.pooled.min=2",
                 "--spring.datasource.pooled.max= 3 ",
                 "--spring.datasource.pooled.maxLifetime=none",
@@ -119,7 +112,7 @@ class DataSourceTest extends ApplicationTestBase {
     @ParameterizedTest
     @ValueSource(strings = {"maximum-pool-size=5", "lease-timeout=soon", "min=11"})
     void aBadSettingStopsStartUpAndIsNamed(String setting) {
-        assertThatThrownBy(() -> startWithDatabase("--spring.datasource.pooled." + setting))
+        assertThatThrownBy(() -> startWithDatabase(URL, "--spring.datasource.pooled." + setting))
                 .hasStackTraceContaining(
                         setting.equals("min=11") ? "min (11)" : setting.substring(0, setting.indexOf('=')));
     }
@@ -142,7 +135,7 @@ class DataSourceTest extends ApplicationTestBase {
                 new Class<?>[] {details},
                 (proxy, method, arguments) -> answers.get(method.getName()));
         application.initializers(context -> context.getBeanFactory().registerSingleton("details", bean));
-        startWithDatabase();
+        startWithDatabase(URL);
 
         assertThat(query("SELECT CURRENT_USER || '@' || DATABASE()")).isEqualTo("COMPOSE@CONTAINER");
     }
@@ -154,7 +147,7 @@ class DataSourceTest extends ApplicationTestBase {
             application.sources(Wrapping.class);
         }
         startWithDatabase(
-                "--spring.datasource.pooled.max=4", "--spring.main.lazy-initialization=" + kind.equals("lazy"));
+                URL, "--spring.datasource.pooled.max=4", "--spring.main.lazy-initialization=" + kind.equals("lazy"));
 
         try (Connection connection = bean(DataSource.class).getConnection()) {
             assertThat(connection.getSchema()).isEqualTo("PUBLIC");
@@ -166,6 +159,22 @@ class DataSourceTest extends ApplicationTestBase {
         assertThat(health("healthForPath('db').status.code")).isEqualTo("UP");
         assertThat(health("healthForPath('pools').details['dataSource']['status']"))
                 .isEqualTo("UP");
+    }
+
+    @Test
+    void aRefusedLoginKeepsThePoolDownUntilTheHealthCheckFindsItRepaired() throws SQLException {
+        String url = "jdbc:h2:mem:locked";
+        try (Connection admin = DriverManager.getConnection(url, "admin", "admin");
+                Statement statement = admin.createStatement()) {
+            startWithDatabase(url);
+            assertThatThrownBy(() -> bean(DataSource.class).getConnection()).isInstanceOf(SQLException.class);
+            assertThat(status()).isEqualTo("DOWN");
+
+            statement.execute("CREATE USER app PASSWORD 'secret' ADMIN");
+
+            await().atMost(Duration.ofMinutes(1)).until(() -> status().equals("UP"));
+            assertThat(bean(PooledDataSource.class).stats().totalLeases()).isZero();
+        }
     }
 
     @Test

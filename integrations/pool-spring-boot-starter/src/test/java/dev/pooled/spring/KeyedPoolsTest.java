@@ -91,16 +91,23 @@ class KeyedPoolsTest extends ApplicationTestBase {
         start();
         TenantLinePool pool = bean(TenantLinePool.class);
 
-        // A failing key is soon forgotten, so each look follows a failure of its own.
-        await().untilAsserted(() -> {
-            assertThatThrownBy(() -> pool.lease("secret")).isInstanceOf(ItemCreationException.class);
-            assertThat(health("healthForPath('pools').details['Tenant.Line']"))
-                    .asString()
-                    .contains("status=UP", "allocated=0", "java.net.ConnectException")
-                    .doesNotContain("secret", "refused");
-        });
+        assertThatThrownBy(() -> pool.lease("secret")).isInstanceOf(ItemCreationException.class);
+        await("the failing key to be forgotten").until(() -> pool.keys().isEmpty());
+
+        assertThat(health("healthForPath('pools').details['Tenant.Line']"))
+                .asString()
+                .contains("status=UP", "allocated=0", "java.net.ConnectException")
+                .doesNotContain("secret", "refused");
         assertThat(bean(MeterRegistry.class).getMeters())
                 .noneMatch(meter -> meter.getId().toString().contains("secret"));
+    }
+
+    @Test
+    void aFactoryCanNameKeysInMessages() {
+        start();
+
+        assertThatThrownBy(() -> bean(TenantLinePool.class).lease("secret@acme"))
+                .hasMessageStartingWith("Tenant.Line for \"acme\"");
     }
 
     @Test

@@ -55,6 +55,24 @@ class MonitoringTest extends ApplicationTestBase {
     }
 
     @Test
+    void aPoolThatIsDownRecoversWithoutTrafficAndOnlyByMakingAnItem() {
+        start();
+        WritePoolMailTransportPool pool = bean(WritePoolMailTransportPool.class);
+        bean(MailTransportFactory.class).serverIsDown = true;
+        assertThatThrownBy(pool::lease).isInstanceOf(ItemCreationException.class);
+        var first = pool.stats().creationFailure();
+
+        assertThat(status()).isEqualTo("DOWN");
+        await().until(() -> !pool.stats().creationFailure().equals(first));
+        assertThat(status()).isEqualTo("DOWN");
+
+        bean(MailTransportFactory.class).serverIsDown = false;
+        await().until(() -> status().equals("UP"));
+        assertThat(pool.stats().available()).isOne();
+        assertThat(pool.stats().totalLeases()).isZero();
+    }
+
+    @Test
     void aPoolThatCannotGrowIsUpWhileItHasItemsAndDownOnceClosed() {
         start();
         ReadPoolMailTransportPool pool = bean(ReadPoolMailTransportPool.class);

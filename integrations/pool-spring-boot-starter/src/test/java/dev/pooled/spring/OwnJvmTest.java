@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.SpringApplicationAotProcessor;
@@ -25,6 +26,12 @@ class OwnJvmTest {
 
     @TempDir
     Path directory;
+
+    /** The starter must work without it, and AOT processing does not support its refresh scope. */
+    @BeforeEach
+    void removeSpringCloud() {
+        classPath.removeIf(entry -> Path.of(entry).getFileName().toString().startsWith("spring-cloud"));
+    }
 
     @Test
     void itRunsWithoutActuatorOrMicrometer() throws Exception {

@@ -20,8 +20,8 @@ final class FacadeWriter {
 
     static void addTo(TypeSpec.Builder poolType, PoolModel pool, ForwardedType forwarded) {
         ClassName name = pool.poolClass().nestedClass("LeasingFacade");
+        // Neither private nor final, because it may be a bean that a container proxies.
         TypeSpec.Builder facade = TypeSpec.classBuilder(name)
-                .addModifiers(Modifier.PRIVATE, Modifier.FINAL)
                 .addAnnotations(forwarded.nullMarking())
                 .addSuperinterface(forwarded.type())
                 .alwaysQualify(forwarded.hiddenNames().toArray(String[]::new));

@@ -26,9 +26,9 @@ final class PoolWriter {
     static TypeSpec.Builder write(PoolModel pool) {
         ForwardedType facade = pool.facade();
         TypeName builder = typed(pool, Api.POOL_BUILDER, Api.KEYED_POOL_BUILDER);
+        // Not final, because a container proxies a bean by extending its class.
         TypeSpec.Builder type = Declarations.topLevelClass(
                         pool, pool.poolClass(), facade == null ? Set.of() : facade.warnings())
-                .addModifiers(Modifier.FINAL)
                 .superclass(typed(pool, Api.GENERATED_POOL, Api.GENERATED_KEYED_POOL))
                 .addJavadoc(
                         "The pool {@code $L}, which {@code @Pooled} on {@link $T} asks for.\n",

@@ -15,9 +15,11 @@ import dev.pooled.processor.model.Api;
 import dev.pooled.processor.model.ForwardedType;
 import dev.pooled.processor.model.PoolModel;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 /** Writes the Spring Boot configuration class of a pool: a property for each option, and its beans. */
 final class SpringConfigurationWriter {
     private static final ClassName POOL_PROPERTIES = Api.POOL_CONFIGURER.peerClass("PoolProperties");
+    private static final ClassName SHARED_BEANS = Api.POOL_CONFIGURER.peerClass("PoolBeansAutoConfiguration");
+    private static final ClassName IMPORT_AUTO_CONFIGURATION =
+            ClassName.get("org.springframework.boot.autoconfigure", "ImportAutoConfiguration");
     private static final ClassName BEAN = ClassName.get("org.springframework.context.annotation", "Bean");
     private static final ClassName CONFIGURATION_PROPERTIES =
             ClassName.get("org.springframework.boot.context.properties", "ConfigurationProperties");
@@ -41,10 +46,13 @@ final class SpringConfigurationWriter {
         ClassName name = pool.poolClass().peerClass(pool.poolClass().simpleName() + "Configuration");
         TypeSpec.Builder type = Declarations.topLevelClass(pool, name, facade == null ? Set.of() : facade.warnings())
                 .addJavadoc("Makes {@link $T} a bean, with its options under {@code $L}.\n", pool.poolClass(), prefix)
-                .addModifiers(Modifier.FINAL)
                 .addSuperinterface(POOL_PROPERTIES)
                 .addAnnotation(AnnotationSpec.builder(BEAN.peerClass("Configuration"))
                         .addMember("proxyBeanMethods", "false")
+                        .build())
+                // A test slice leaves out every auto-configuration that it is not asked for.
+                .addAnnotation(AnnotationSpec.builder(IMPORT_AUTO_CONFIGURATION)
+                        .addMember("value", "$T.class", SHARED_BEANS)
                         .build())
                 .addMethod(MethodSpec.constructorBuilder().build())
                 .addMethod(poolBean(pool));
@@ -57,7 +65,8 @@ final class SpringConfigurationWriter {
             type.addMethod(facadeBean(pool, facade));
         }
         type.addMethod(override("poolId", ClassName.get(String.class), CodeBlock.of("$S", pool.id())))
-                .addMethod(boundOptions(pool));
+                .addMethod(boundOptions(pool))
+                .addMethod(annotatedOptions(pool));
         for (Option option : optionsOf(pool)) {
             addProperty(type, option, pool.options().get(option));
         }
@@ -102,7 +111,8 @@ final class SpringConfigurationWriter {
         }
         return method.returns(facade.type())
                 .addParameter(pool.poolClass(), "pool")
-                .addStatement("return pool.facade()")
+                .addParameter(Api.POOL_CONFIGURER, "configurer")
+                .addStatement("return configurer.facade($T.class, pool::facade)", facade.rawType())
                 .build();
     }
 
@@ -119,17 +129,29 @@ final class SpringConfigurationWriter {
     }
 
     private static MethodSpec boundOptions(PoolModel pool) {
-        CodeBlock entries = optionsOf(pool).stream()
-                .map(option -> CodeBlock.of(
-                        "$T.entry($S, $L)",
-                        Map.class,
-                        option.key(),
-                        isFlag(option) ? CodeBlock.of("$T.valueOf($L)", String.class, option.key()) : option.key()))
-                .collect(CodeBlock.joining(",\n"));
-        return override(
+        return textsOf(
                 "boundOptions",
+                optionsOf(pool),
+                option -> isFlag(option)
+                        ? CodeBlock.of("$T.valueOf($L)", String.class, option.key())
+                        : CodeBlock.of("$L", option.key()));
+    }
+
+    private static MethodSpec annotatedOptions(PoolModel pool) {
+        return textsOf(
+                "annotatedOptions",
+                pool.options().keySet(),
+                option -> CodeBlock.of("$S", initialText(option, pool.options().get(option))));
+    }
+
+    private static MethodSpec textsOf(String method, Collection<Option> options, Function<Option, CodeBlock> text) {
+        CodeBlock entries = options.stream()
+                .map(option -> CodeBlock.of("\n$T.entry($S, $L)", Map.class, option.key(), text.apply(option)))
+                .collect(CodeBlock.joining(","));
+        return override(
+                method,
                 ParameterizedTypeName.get(Map.class, String.class, String.class),
-                CodeBlock.of("$T.ofEntries(\n$L)", Map.class, entries));
+                CodeBlock.of("$T.ofEntries($L)", Map.class, entries));
     }
 
     private static MethodSpec override(String name, TypeName type, CodeBlock result) {

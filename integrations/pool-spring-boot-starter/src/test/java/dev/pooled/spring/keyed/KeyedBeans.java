@@ -5,6 +5,7 @@ import dev.pooled.KeyedPool;
 import dev.pooled.PoolListener;
 import dev.pooled.PreparationStrategy;
 import dev.pooled.annotation.Pooled;
+import dev.pooled.spring.KeyLabellingFactory;
 import dev.pooled.spring.Prepares;
 import dev.pooled.spring.app.Journal;
 import java.net.ConnectException;
@@ -25,7 +26,12 @@ public class KeyedBeans {
 
     @Pooled(name = "Tenant", max = 4, maxPerKey = 2, facade = Owned.class, spring = true)
     @Pooled(name = "Host", spring = true)
-    public static class LineFactory implements KeyedItemFactory<String, Line> {
+    public static class LineFactory implements KeyLabellingFactory<String, Line> {
+        @Override
+        public String keyLabel(String tenant) {
+            return tenant.substring(tenant.indexOf('@') + 1);
+        }
+
         @Override
         public Line create(String tenant) throws ConnectException {
             if (tenant.startsWith("secret")) {

@@ -1,0 +1,367 @@
+package dev.pooled.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.pooled.ItemFactory;
+import dev.pooled.Pool;
+import dev.pooled.PoolListener;
+import dev.pooled.PoolRegistry;
+import dev.pooled.PreparationStrategy;
+import dev.pooled.annotation.Pooled;
+import dev.pooled.jdbc.PooledDataSource;
+import dev.pooled.spring.app.Journal;
+import dev.pooled.spring.app.MailTransport;
+import dev.pooled.spring.app.ReadPoolMailTransportPool;
+import dev.pooled.spring.app.RendererPool;
+import dev.pooled.spring.app.WritePoolMailTransportPool;
+import dev.pooled.spring.keyed.KeyedBeans;
+import dev.pooled.spring.keyed.TenantLinePool;
+import dev.pooled.spring.keyed.TenantLinePoolConfiguration;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.cloud.context.config.annotation.RefreshScope;
+import org.springframework.cloud.context.refresh.ContextRefresher;
+import org.springframework.context.annotation.Bean;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** Spring Cloud's refresh, from a file that changes. */
+@ExtendWith(OutputCaptureExtension.class)
+class RefreshTest extends ApplicationTestBase {
+    private static final String READ = "pooled.read-pool.mail-transport.";
+
+    private Path file;
+
+    @BeforeEach
+    void readSettingsFromAFile(@TempDir Path directory) throws IOException {
+        file = directory.resolve("changing.properties");
+        write("password=old");
+        commonArguments.add("--spring.config.additional-location=" + file.toUri());
+        commonArguments.add("--logging.level.dev.pooled=info");
+    }
+
+    private void write(String... lines) throws IOException {
+        Files.write(file, List.of(lines));
+    }
+
+    private void refreshWith(String... lines) throws IOException {
+        write(lines);
+        bean(ContextRefresher.class).refresh();
+    }
+
+    static class StrategyMethods {
+        @Bean
+        @RefreshScope
+        PreparationStrategy<MailTransport> login(@Value("${password}") String password, Journal journal) {
+            return transport -> journal.events.add("logged in with " + password);
+        }
+
+        @Bean
+        @RefreshScope
+        @Prepares(TenantLinePool.class)
+        PreparationStrategy<KeyedBeans.Line> tenantCheck(@Value("${password}") String password, Journal journal) {
+            return line -> journal.events.add(line.owner() + " logged in with " + password);
+        }
+    }
+
+    @Test
+    void aStrategyFromAMethodUsesTheNewPassword() throws IOException {
+        application.sources(StrategyMethods.class, KeyedBeans.LineFactory.class, TenantLinePoolConfiguration.class);
+        start();
+        bean(TenantLinePool.class).lease("a").release();
+        assertThat(events()).containsOnly("logged in with old", "a logged in with old");
+
+        refreshWith("password=new");
+        events().clear();
+        bean(ReadPoolMailTransportPool.class).clear();
+        bean(TenantLinePool.class).clear();
+        bean(TenantLinePool.class).lease("a").release();
+
+        assertThat(events()).containsOnly("transport destroyed", "logged in with new", "a logged in with new");
+    }
+
+    @RefreshScope
+    @Prepares(WritePoolMailTransportPool.class)
+    static class Login implements PreparationStrategy<MailTransport> {
+        @Value("${password}")
+        String password;
+
+        @Override
+        public boolean isReady(MailTransport transport) {
+            return false;
+        }
+
+        @Override
+        public void prepare(MailTransport transport) {
+            transport.send(password);
+        }
+    }
+
+    @Test
+    void aStrategyComponentStartsAndUsesTheNewPassword() throws IOException {
+        application.sources(Login.class);
+        start();
+        bean(WritePoolMailTransportPool.class).lease().release();
+
+        refreshWith("password=new");
+        bean(WritePoolMailTransportPool.class).lease().release();
+
+        assertThat(events()).containsExactly("sent old", "sent new");
+    }
+
+    record Token(String password) {}
+
+    @RefreshScope
+    @Pooled(min = 1, spring = true)
+    static class TokenFactory implements ItemFactory<Token> {
+        private final String password;
+        private final Journal journal;
+
+        TokenFactory(@Value("${password}") String password, Journal journal) {
+            this.password = password;
+            this.journal = journal;
+        }
+
+        @Override
+        public Token create() {
+            return new Token(password);
+        }
+
+        @Override
+        public void destroy(Token token) {
+            journal.events.add("revoked " + token.password());
+        }
+    }
+
+    @Test
+    void aFactoryUsesTheNewPasswordAndItsBeansOutliveThePool() throws IOException {
+        application.sources(TokenFactory.class, TokenPoolConfiguration.class);
+        start(LAZY);
+        TokenPool pool = bean(TokenPool.class);
+        refreshWith("password=new");
+        pool.clear();
+        refreshWith("password=newer");
+        List<String> events = events();
+
+        context.close();
+
+        assertThat(events).containsExactly("revoked old", "revoked new", "journal destroyed");
+    }
+
+    @RefreshScope
+    static class Listener implements PoolListener {
+        private final String password;
+        private final Journal journal;
+
+        Listener(@Value("${password}") String password, Journal journal) {
+            this.password = password;
+            this.journal = journal;
+        }
+
+        @Override
+        public void leaseGranted(String poolId, Duration waited) {
+            journal.events.add(password + " heard " + poolId);
+        }
+    }
+
+    @Test
+    void aListenerHearsEachLeaseOnce() throws IOException {
+        application.sources(Listener.class, KeyedBeans.class);
+        startWithDatabase("jdbc:h2:mem:heard");
+
+        for (String password : List.of("old", "new")) {
+            events().clear();
+            bean(RendererPool.class).lease().release();
+            bean(TenantLinePool.class).lease("a").release();
+            bean(JdbcTemplate.class).execute("SELECT 1");
+
+            assertThat(events())
+                    .filteredOn(event -> event.contains("heard"))
+                    .containsExactly(
+                            password + " heard Renderer",
+                            password + " heard Tenant.Line",
+                            password + " heard dataSource");
+            refreshWith("password=new");
+        }
+    }
+
+    static class ScopedPools {
+        @Bean
+        @RefreshScope
+        Pool<Token> tokens(@Value("${password}") String password) {
+            return Pool.builder(() -> new Token(password)).name("Tokens").build();
+        }
+
+        @Bean
+        @RefreshScope
+        DataSource reports(@Value("${password}") String password) {
+            PooledDataSource reports = new PooledDataSource();
+            reports.setUrl("jdbc:h2:mem:" + password);
+            return reports;
+        }
+    }
+
+    @Test
+    void aPoolOrDataSourceThatARefreshReplacesIsHeardAndMonitoredOnce() throws IOException {
+        application.sources(ScopedPools.class, Listener.class);
+        start();
+        Pool<Token> tokens = bean(PoolRegistry.class).get(Token.class);
+
+        for (String password : List.of("old", "new")) {
+            events().clear();
+            tokens.run(token -> assertThat(token.password()).isEqualTo(password));
+            assertThat(bean(JdbcTemplate.class).queryForObject("SELECT DATABASE()", String.class))
+                    .isEqualToIgnoringCase(password);
+
+            assertThat(events()).containsExactly(password + " heard Tokens", password + " heard reports");
+            assertThat(List.of("Tokens", "reports")).allSatisfy(id -> {
+                assertThat(health("healthForPath('pools').details['" + id + "']['allocated']"))
+                        .isEqualTo(1);
+            });
+            long tokensBefore = leasesOf("Tokens");
+            long reportsBefore = leasesOf("reports");
+            tokens.lease().release();
+            bean(JdbcTemplate.class).execute("SELECT 1");
+            assertThat(leasesOf("Tokens")).isEqualTo(tokensBefore + 1);
+            assertThat(leasesOf("reports")).isEqualTo(reportsBefore + 1);
+
+            refreshWith("password=new");
+            assertThat(status()).isEqualTo("UP");
+        }
+    }
+
+    @Test
+    void changedBoundsTakeEffectAndRemovedOnesFallBack(CapturedOutput output) throws IOException {
+        application.sources(KeyedBeans.class);
+        write(READ + "max=5");
+        start();
+        ReadPoolMailTransportPool plain = bean(ReadPoolMailTransportPool.class);
+        TenantLinePool keyed = bean(TenantLinePool.class);
+
+        refreshWith(READ + "min=6", READ + "max=8", "pooled.tenant.line.maxPerKey=3", "pooled.defaults.max=9");
+        await().until(() -> plain.stats().allocated() == 6);
+        assertThat(plain.options().max()).isEqualTo(8);
+        assertThat(keyed.options().maxPerKey()).isEqualTo(3);
+        assertThat(bean(RendererPool.class).options().max()).isEqualTo(9);
+
+        refreshWith("password=old");
+        assertThat(plain.options().min()).isEqualTo(2);
+        assertThat(plain.options().max()).isEqualTo(20);
+        assertThat(keyed.options().maxPerKey()).isEqualTo(2);
+        assertThat(bean(RendererPool.class).options().max()).isEqualTo(100);
+        assertThat(output).contains("has applied \"" + READ + "max\"").doesNotContain("restart");
+    }
+
+    static class Limits {
+        @Bean
+        PoolLimits limits() {
+            return poolId -> Optional.empty();
+        }
+    }
+
+    @Test
+    void anyOtherChangeIsLoggedAsNeedingARestartAndAResizeInCodeStays(CapturedOutput output) throws IOException {
+        application.sources(Limits.class);
+        start();
+        ReadPoolMailTransportPool pool = bean(ReadPoolMailTransportPool.class);
+        pool.resize(1, 3);
+
+        refreshWith(READ + "lease-timeout=1s", READ + "idle-timeout=300s", "pooled.limits.mail.size=4");
+
+        assertThat(output)
+                .contains("A restart is needed to apply \"" + READ + "lease-timeout\"" + System.lineSeparator())
+                .contains("A restart is needed to apply \"pooled.limits.mail.size\"");
+        assertThat(pool.options().leaseTimeout()).hasSeconds(30);
+        assertThat(pool.options().max()).isEqualTo(3);
+    }
+
+    @Test
+    void aLazyPoolStartsWithTheLatestSettings() throws IOException {
+        start(LAZY);
+
+        refreshWith(READ + "lease-timeout=1s");
+
+        assertThat(bean(ReadPoolMailTransportPool.class).options().leaseTimeout())
+                .hasSeconds(1);
+    }
+
+    @Test
+    void aBadSettingIsLoggedAndHoldsUpNoOtherPool(CapturedOutput output) throws IOException {
+        start();
+
+        refreshWith(READ + "max=1", "pooled.rendrer.min=1", "pooled.renderer.max=9");
+
+        assertThat(output).contains("min (2) must not be greater than max (1)", "Did you mean pooled.renderer.min?");
+        assertThat(bean(ReadPoolMailTransportPool.class).options().max()).isEqualTo(20);
+        assertThat(bean(RendererPool.class).options().max()).isEqualTo(9);
+    }
+
+    @Test
+    void bootsDataSourceTakesNewBoundsAndCredentials(CapturedOutput output) throws IOException {
+        String url = "spring.datasource.url=jdbc:h2:mem:rotated;DB_CLOSE_DELAY=-1";
+        String user = "spring.datasource.username=app";
+        write(url, user, "spring.datasource.password=first-secret");
+        start("--spring.autoconfigure.exclude=", "--spring.datasource.type=" + PooledDataSource.class.getName());
+        PooledDataSource dataSource = bean(PooledDataSource.class);
+        bean(JdbcTemplate.class).execute("ALTER USER app SET PASSWORD 'second-secret'");
+        String password = "spring.datasource.password=second-secret";
+
+        refreshWith(
+                url,
+                user,
+                password,
+                "pooled.defaults.max=12",
+                "spring.datasource.pooled.min=3",
+                "spring.datasource.pooled.keepAlive=1m");
+        await().until(() -> dataSource.stats().available() == 3);
+        assertThat(dataSource.pool().options().max()).isEqualTo(12);
+        assertThat(output)
+                .contains("A restart is needed to apply \"spring.datasource.pooled.keepAlive\"")
+                .doesNotContain("-secret");
+
+        refreshWith(url, user, password);
+        assertThat(dataSource.pool().options().min()).isZero();
+        assertThat(dataSource.pool().options().max()).isEqualTo(10);
+        bean(JdbcTemplate.class).execute("SET DB_CLOSE_DELAY 0");
+    }
+
+    static class Stock {
+        @Bean
+        @ConfigurationProperties("app.stock")
+        PooledDataSource stock() {
+            return new PooledDataSource();
+        }
+    }
+
+    @Test
+    void anApplicationsOwnDataSourceIsResizedAndKeepsItsDatabase(CapturedOutput output) throws IOException {
+        application.sources(Stock.class);
+        String url = "app.stock.url=jdbc:h2:mem:refreshed";
+        write(url, "app.stock.username=app", "app.stock.max=7");
+        start();
+        PooledDataSource stock = bean(PooledDataSource.class);
+
+        refreshWith(url, "app.stock.username=app", "app.stock.max=few");
+        assertThat(output).contains("\"app.stock.max\": max must be a whole number");
+        assertThat(stock.pool().options().max()).isEqualTo(7);
+
+        refreshWith("app.stock.url=jdbc:h2:mem:moved", "app.stock.username=other", "app.stock.max=4");
+        assertThat(stock.pool().options().max()).isEqualTo(4);
+        assertThat(output).contains("A restart is needed to apply \"app.stock.url\", \"app.stock.username\"");
+        assertThat(bean(JdbcTemplate.class).queryForObject("SELECT CURRENT_USER || '@' || DATABASE()", String.class))
+                .isEqualTo("APP@REFRESHED");
+    }
+}
