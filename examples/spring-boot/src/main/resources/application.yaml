@@ -1,9 +1,10 @@
 feed: classpath:sample-feed.xml
 
 pooled:
+  defaults:
+    lease-timeout: 2s
   document-builder:
     max: 16
-    lease-timeout: 2s
 
 spring.main.banner-mode: "off"
 logging.level.root: warn

@@ -19,6 +19,7 @@ class FeedApplicationTest {
                     .containsExactly("Harbour reopens", "Night trains return");
             assertThat(pool.options().min()).isEqualTo(1);
             assertThat(pool.options().max()).isEqualTo(16);
+            assertThat(pool.options().leaseTimeout()).hasSeconds(2);
             assertThat(pool.stats().totalLeases()).isEqualTo(2);
         }
         assertThat(pool.isClosed()).isTrue();
