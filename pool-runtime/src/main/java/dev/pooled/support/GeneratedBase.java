@@ -13,11 +13,15 @@ import java.util.concurrent.CompletableFuture;
  */
 public abstract class GeneratedBase implements ManagedPool {
     private final Class<?> itemType;
-    final ManagedPool engine;
+    private final ManagedPool engine;
 
     GeneratedBase(Class<?> itemType, ManagedPool engine) {
         this.itemType = itemType;
         this.engine = engine;
+    }
+
+    final ManagedPool engine() {
+        return engine;
     }
 
     /** Returns the item's erased class. */

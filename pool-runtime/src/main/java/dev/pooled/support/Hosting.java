@@ -47,7 +47,7 @@ public final class Hosting {
     }
 
     private static Optional<Controls> controlsOf(ManagedPool pool) {
-        ManagedPool engine = pool instanceof GeneratedBase generated ? generated.engine : pool;
+        ManagedPool engine = pool instanceof GeneratedBase generated ? generated.engine() : pool;
         return engine instanceof Controls controls ? Optional.of(controls) : Optional.empty();
     }
 }
