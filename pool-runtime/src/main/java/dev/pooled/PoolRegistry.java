@@ -4,6 +4,7 @@ import static dev.pooled.option.OptionText.quote;
 
 import dev.pooled.option.KnownKeys;
 import dev.pooled.option.Option;
+import dev.pooled.option.OptionKeys;
 import dev.pooled.support.GeneratedBase;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -138,7 +139,7 @@ public final class PoolRegistry implements AutoCloseable {
     }
 
     private void checkKeys(Collection<?> keys) {
-        new KnownKeys(all().stream().map(ManagedPool::id).toList())
+        new KnownKeys(all().stream().map(pool -> OptionKeys.forPool(pool.id())).toList())
                 .check(keys.stream().map(String::valueOf).toList());
     }
 

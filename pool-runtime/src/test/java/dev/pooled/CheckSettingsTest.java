@@ -44,7 +44,7 @@ class CheckSettingsTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> pools.checkSettings(settings))
                 .withMessage('"' + key + "\" is not a setting of any pool. Did you mean " + nearest
-                        + "? The pools are [pooled.mail, pooled.mail-server, pooled.read-pool.ledger]");
+                        + "? Settings start with one of [pooled.mail, pooled.mail-server, pooled.read-pool.ledger]");
     }
 
     @Test

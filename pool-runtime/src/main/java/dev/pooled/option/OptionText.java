@@ -53,8 +53,8 @@ public final class OptionText {
 
     static Boolean parseFlag(String text) {
         return switch (clean(text)) {
-            case "true", "yes", "on" -> true;
-            case "false", "no", "off" -> false;
+            case "true", "yes", "on", "1" -> true;
+            case "false", "no", "off", "0" -> false;
             default -> throw new IllegalArgumentException("must be true or false");
         };
     }

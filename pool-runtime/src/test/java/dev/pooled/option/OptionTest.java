@@ -44,7 +44,8 @@ class OptionTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"TRUE, true", "yes, true", "On, true", "false, false", "No, false", "off, false"})
+    @CsvSource({"TRUE, true", "yes, true", "On, true", "false, false", "No, false", "off, false", "1, true", "0, false"
+    })
     void aFlagIsReadAsPeopleTypeIt(String text, boolean value) {
         assertThat(Option.FAIR.parse(text)).isEqualTo(value);
     }
@@ -62,7 +63,9 @@ class OptionTest {
     void zeroIsAllowedOnlyWhereItMeansSomething(Option option) {
         boolean isDuration = option.type() == Duration.class;
         String zero = isDuration ? "0s" : "0";
-        if (ALLOW_ZERO.contains(option)) {
+        if (option.type() == Boolean.class) {
+            assertThat(option.parse(zero)).isEqualTo(false);
+        } else if (ALLOW_ZERO.contains(option)) {
             assertThat(option.parse(zero)).isEqualTo(isDuration ? Duration.ZERO : (Object) 0);
         } else {
             assertRefused(option, zero);

@@ -1,19 +1,17 @@
 package dev.pooled.spring;
 
+import dev.pooled.option.KnownKeys;
 import dev.pooled.option.Option;
 import dev.pooled.option.OptionKeys;
-import dev.pooled.option.OptionText;
 import dev.pooled.option.Setting;
 import dev.pooled.option.Spelling;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -35,7 +33,6 @@ final class EnvironmentSettings {
     static final OptionKeys LIMITS = OptionKeys.under(PoolLimits.PREFIX);
 
     private static final String IGNORE_UNKNOWN_POOLS = "pooled.ignore-unknown-pools";
-    private static final OptionKeys ALL_POOLS = OptionKeys.under(OptionKeys.ROOT);
 
     private final ConfigurableEnvironment environment;
 
@@ -74,8 +71,6 @@ final class EnvironmentSettings {
     void checkKeys(List<PoolProperties> properties, boolean hasLimits, boolean knowsAllPools) {
         List<OptionKeys> pools = properties.stream()
                 .map(pool -> OptionKeys.forPool(pool.poolId()))
-                // POOLED_MAIL_SERVER_MXA is more likely a slip for the pool MailServer than for the pool Mail.
-                .sorted(Comparator.comparingInt(keys -> -keys.prefix().length()))
                 .toList();
         if (pools.stream().anyMatch(pool -> pool.prefix().equals(DEFAULTS.prefix()))) {
             throw new PoolSetupException(
@@ -86,19 +81,22 @@ final class EnvironmentSettings {
                 || Binder.get(environment)
                         .bind(IGNORE_UNKNOWN_POOLS, Boolean.class)
                         .orElse(false);
+        KnownKeys known =
+                new KnownKeys(Stream.concat(pools.stream(), Stream.of(DEFAULTS)).toList());
         for (Source source : sources) {
             for (String key : source.keys) {
-                boolean known = (hasLimits && LIMITS.covers(key))
-                        || pools.stream()
-                                .anyMatch(pool -> optionOf(pool, key, source).isPresent())
-                        || optionOf(DEFAULTS, key, source).isPresent();
                 // A YAML section whose lines are all commented out is a key with no text.
-                if (!known
+                if (inKeysOf(source, () -> !(hasLimits && LIMITS.covers(key)) && known.isStray(key))
                         && !ignoreUnknownPools
-                        && ALL_POOLS.covers(key)
                         && !source.text(key).isEmpty()
                         && !Spelling.kebab(key).equals(Spelling.kebab(IGNORE_UNKNOWN_POOLS))) {
-                    throw unknownPool(key, source, pools);
+                    throw new PoolSetupException(
+                            KnownKeys.refusal(key)
+                                    + (pools.isEmpty()
+                                            ? "No pool has spring = true in a package that is scanned"
+                                            : known.advice(key) + ". A pool needs spring = true to be among them"),
+                            "Correct the key in " + source.raw.getName() + ", or set " + IGNORE_UNKNOWN_POOLS
+                                    + "=true if something else reads it");
                 }
             }
         }
@@ -111,27 +109,14 @@ final class EnvironmentSettings {
         }
     }
 
-    private static Optional<Option> optionOf(OptionKeys pool, String key, Source source) {
+    /** Names the source if a key in it is refused. */
+    private static <R> R inKeysOf(Source source, Supplier<R> reading) {
         try {
-            return pool.optionOf(key);
+            return reading.get();
         } catch (IllegalArgumentException unknownOption) {
             throw new PoolSetupException(
                     String.valueOf(unknownOption.getMessage()), "Correct the key in " + source.raw.getName());
         }
-    }
-
-    private static PoolSetupException unknownPool(String key, Source source, List<OptionKeys> pools) {
-        List<String> keys = Stream.concat(pools.stream(), Stream.of(DEFAULTS))
-                .flatMap(pool -> Arrays.stream(Option.values()).map(pool::keyOf))
-                .toList();
-        String known = pools.isEmpty()
-                ? "No pool has spring = true in a package that is scanned"
-                : "Did you mean " + Spelling.nearest(key, keys) + "? The pools with spring = true are "
-                        + pools.stream().map(OptionKeys::prefix).sorted().toList();
-        return new PoolSetupException(
-                OptionText.quote(key) + " is not a setting of any pool. " + known,
-                "Correct the key in " + source.raw.getName() + ", or set " + IGNORE_UNKNOWN_POOLS
-                        + "=true if something else reads it");
     }
 
     /** A pool's own keys override its annotation, which overrides {@code pooled.defaults}. */
@@ -176,7 +161,7 @@ final class EnvironmentSettings {
         for (Source source : sources) {
             Map<Option, List<String>> typed = new HashMap<>();
             for (String key : source.keys) {
-                optionOf(keys, key, source)
+                inKeysOf(source, () -> keys.optionOf(key))
                         .ifPresent(option -> typed.computeIfAbsent(option, absent -> new ArrayList<>())
                                 .add(key));
             }

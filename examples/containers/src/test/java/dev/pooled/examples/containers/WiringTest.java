@@ -53,6 +53,7 @@ class WiringTest {
                 binder.bind(PoolRegistry.class).toInstance(pools);
             });
             Accounts accounts = injector.getInstance(Accounts.class);
+            pools.checkSettings(settings);
             serve(accounts, pools);
         }
     }
@@ -62,6 +63,7 @@ class WiringTest {
         try (PoolRegistry pools = new PoolRegistry()) {
             Accounts accounts =
                     DaggerBank.factory().create(file, settings, pools).accounts();
+            pools.checkSettings(settings);
             serve(accounts, pools);
         }
     }

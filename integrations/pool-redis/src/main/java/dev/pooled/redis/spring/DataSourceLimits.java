@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.Ordered;
@@ -29,7 +30,7 @@ final class DataSourceLimits implements BeanPostProcessor, Ordered {
     public Object postProcessBeforeInitialization(Object bean, String name) {
         if (bean instanceof PooledDataSource dataSource) {
             seen.add(name);
-            beans.getBean(RedisLimits.class).limitOf(name).ifPresent(limit -> {
+            beans.getBean(RedisLimits.class).limitOf(visibleName(name)).ifPresent(limit -> {
                 dataSource.configurePool(pool -> pool.limit(limit));
                 beans.registerDependentBean(RedisLimitAutoConfiguration.LIMITS, name);
             });
@@ -40,8 +41,14 @@ final class DataSourceLimits implements BeanPostProcessor, Ordered {
     /** The beans that are pooled data sources, and the lazy ones that may turn out to be. */
     Stream<String> names() {
         return Stream.concat(
-                seen.stream(),
-                Arrays.stream(beans.getBeanNamesForType(DataSource.class, false, false))
-                        .filter(name -> !beans.containsSingleton(name)));
+                        seen.stream(),
+                        Arrays.stream(beans.getBeanNamesForType(DataSource.class, false, false))
+                                .filter(name -> !beans.containsSingleton(name)))
+                .map(DataSourceLimits::visibleName);
+    }
+
+    /** Spring hides a bean with {@code @RefreshScope} behind a proxy, which has the name that its author knows. */
+    private static String visibleName(String name) {
+        return ScopedProxyUtils.isScopedTarget(name) ? ScopedProxyUtils.getOriginalBeanName(name) : name;
     }
 }

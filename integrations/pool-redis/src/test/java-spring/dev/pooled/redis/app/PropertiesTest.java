@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.pooled.LeaseTimeoutException;
+import dev.pooled.jdbc.PooledDataSource;
 import dev.pooled.servers.RedisServer;
 import io.lettuce.core.RedisClient;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -13,6 +14,7 @@ import java.io.StringWriter;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterAll;
@@ -24,6 +26,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Scope;
+import org.springframework.context.annotation.ScopedProxyMode;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
@@ -59,12 +64,13 @@ class PropertiesTest {
         }
     }
 
-    private ConfigurableApplicationContext start() {
+    private ConfigurableApplicationContext start(Class<?>... moreSources) {
         var environment = new StandardEnvironment();
         environment.getPropertySources().addLast(new MapPropertySource("application", properties));
         String system = StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
         environment.getPropertySources().replace(system, new SystemEnvironmentPropertySource(system, variables));
         var application = new SpringApplication(Application.class);
+        application.addPrimarySources(List.of(moreSources));
         application.setEnvironment(environment);
         return application.run();
     }
@@ -93,6 +99,26 @@ class PropertiesTest {
         try (var client = RedisClient.create(redis.url())) {
             assertThat(client.connect().sync().hget("pooled:v1:{orders-db}:state", "held"))
                     .isEqualTo("0");
+        }
+    }
+
+    static class ProxiedDataSource {
+        /** Spring hides it under another name, as it does for {@code @RefreshScope}. */
+        @Bean
+        @Scope(proxyMode = ScopedProxyMode.INTERFACES)
+        DataSource dataSource() {
+            var dataSource = new PooledDataSource();
+            dataSource.setUrl("jdbc:h2:mem:");
+            return dataSource;
+        }
+    }
+
+    @Test
+    void aDataSourceBehindAScopedProxyJoinsByItsOwnName() throws Exception {
+        try (var context = start(ProxiedDataSource.class);
+                Connection connection = context.getBean(DataSource.class).getConnection()) {
+            assertThat(connection.isValid(0)).isTrue();
+            assertThat(gauge(context, "pool.limit.held")).isEqualTo(1);
         }
     }
 
