@@ -13,11 +13,6 @@
   <name>example-mail</name>
   <description>A pool of SMTP connections that rides out a server restart.</description>
 
-  <properties>
-    <!-- The tests cause outages, and the pool logs each one. -->
-    <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.eclipse.angus</groupId>

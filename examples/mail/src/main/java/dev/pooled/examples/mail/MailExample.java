@@ -2,6 +2,7 @@ package dev.pooled.examples.mail;
 
 import jakarta.mail.internet.AddressException;
 import jakarta.mail.internet.InternetAddress;
+import jakarta.mail.util.StreamProvider;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.eclipse.angus.mail.util.MailStreamProvider;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ArgGroup;
@@ -48,6 +50,8 @@ public final class MailExample implements Callable<Integer> {
     public static void main(String[] args) {
         // The pool warns of an outage with a stack trace. Here the outage is planned, and one line will do.
         System.setProperty("java.util.logging.SimpleFormatter.format", "  Logged: %5$s%n");
+        // Otherwise Jakarta Mail searches the class path for this, several times a message.
+        System.getProperties().putIfAbsent(StreamProvider.class.getName(), MailStreamProvider.class.getName());
         int status = run(System.getenv(), System.out, System.err, args);
         if (status != 0) {
             System.exit(status);

@@ -1,5 +1,6 @@
 package dev.pooled.examples.mail;
 
+import jakarta.mail.Address;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
 import jakarta.mail.internet.MimeMessage;
@@ -25,9 +26,17 @@ public final class MailTransport implements AutoCloseable {
         this.smtp = new DoubtReportingTransport(account.session(sockets));
     }
 
-    /** Connects, starts TLS if the account asks for it, and logs in. */
+    /**
+     * Connects, starts TLS if the account asks for it, and logs in.
+     *
+     * @throws TemporaryFailureException if a later attempt may succeed
+     */
     public void connect() throws MessagingException {
-        smtp.connect(account.host(), account.port(), account.user(), account.password());
+        try {
+            smtp.connect(account.host(), account.port(), account.user(), account.password());
+        } catch (MessagingException failure) {
+            throw TemporaryFailureException.wrapIfTemporary(failure, smtp.getLastReturnCode());
+        }
     }
 
     /** Says whether this is connected and the server answers NOOP. */
@@ -38,11 +47,18 @@ public final class MailTransport implements AutoCloseable {
     /**
      * Sends the message to its recipients.
      *
-     * @throws UnconfirmedDeliveryException if the server may have taken the message
-     * @throws MessagingException of any other kind if it has not
+     * @throws TemporaryFailureException if nobody got it, and a later attempt may succeed
+     * @throws UnconfirmedDeliveryException if the server may have taken it
+     * @throws jakarta.mail.SendFailedException if the server refused it, or some recipients. After a partial send,
+     *     {@code getValidSentAddresses()} lists those who got it.
      */
     public Receipt send(MimeMessage message) throws MessagingException {
-        smtp.sendMessage(message, message.getAllRecipients());
+        Address[] recipients = message.getAllRecipients();
+        try {
+            smtp.sendMessage(message, recipients);
+        } catch (MessagingException failure) {
+            throw TemporaryFailureException.wrapIfTemporary(failure, smtp.getLastReturnCode());
+        }
         return new Receipt(message.getMessageID(), smtp.getLastServerResponse().strip());
     }
 
@@ -78,7 +94,7 @@ public final class MailTransport implements AutoCloseable {
         return "MailTransport to " + account;
     }
 
-    /** Tells apart the one failure that a retry could turn into a duplicate. */
+    /** Tells a message that the server refused from one that it may have taken. */
     private static final class DoubtReportingTransport extends SMTPTransport {
         DoubtReportingTransport(Session session) {
             super(session, null);

@@ -2,9 +2,7 @@ package dev.pooled.examples.mail;
 
 import dev.pooled.ItemPreparationException;
 import jakarta.mail.MessagingException;
-import jakarta.mail.SendFailedException;
 import jakarta.mail.internet.MimeMessage;
-import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
 
 /** Sends through a pool, and rides out a short outage without sending anything twice. Thread-safe. */
 public final class Mailer {
@@ -19,17 +17,19 @@ public final class Mailer {
     }
 
     /**
-     * Sends the message, trying again only while it is certain that the server has not taken it.
+     * Sends the message, and tries again only after a {@link TemporaryFailureException}. Any other failure would repeat
+     * itself, deliver the message twice, or have the server lock the account.
      *
-     * @throws UnconfirmedDeliveryException if the server may have taken it
+     * @throws MessagingException as {@link MailTransport#send} does
+     * @throws ItemPreparationException if no connection could be made, with the reason as its cause
      */
     public Receipt send(MimeMessage message) throws MessagingException, InterruptedException {
         for (int attempt = 1; ; attempt++) {
             // A call that throws retires its connection, so the next attempt gets another.
             try (ReadPoolMailTransportClient mail = pool.client()) {
                 return mail.send(message);
-            } catch (MessagingException | ItemPreparationException failure) {
-                if (attempt == ATTEMPTS || failure instanceof UnconfirmedDeliveryException || isRefusal(failure)) {
+            } catch (TemporaryFailureException | ItemPreparationException failure) {
+                if (attempt == ATTEMPTS || isRefusedConnection(failure)) {
                     throw failure;
                 }
             }
@@ -37,13 +37,10 @@ public final class Mailer {
         }
     }
 
-    /** Says whether the server turned down the message or a recipient for good, with a 5xx reply. */
-    private static boolean isRefusal(Exception failure) {
-        if (failure instanceof SMTPSendFailedException answer) {
-            return answer.getReturnCode() >= 500;
-        }
-        return failure instanceof SendFailedException unsent
-                && unsent.getInvalidAddresses() != null
-                && unsent.getInvalidAddresses().length > 0;
+    /** A connection that only overran the pool's timeout is not refused, and has no mail exception as its cause. */
+    private static boolean isRefusedConnection(Exception failure) {
+        return failure instanceof ItemPreparationException
+                && failure.getCause() instanceof MessagingException cause
+                && !(cause instanceof TemporaryFailureException);
     }
 }

@@ -4,21 +4,15 @@ import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
 import jakarta.mail.internet.InternetAddress;
 import jakarta.mail.internet.MimeMessage;
-import jakarta.mail.util.StreamProvider;
+import java.time.Duration;
 import java.util.Properties;
 import javax.net.SocketFactory;
-import org.eclipse.angus.mail.util.MailStreamProvider;
 import org.jspecify.annotations.Nullable;
 
 /** Where to send mail, and as whom. */
 public final class SmtpAccount {
     // The pool aborts its own calls, but a holder's send is the holder's to bound.
-    private static final String SOCKET_TIMEOUT_MILLIS = "10000";
-
-    static {
-        // Otherwise Jakarta Mail searches the class path for this, several times a message.
-        System.getProperties().putIfAbsent(StreamProvider.class.getName(), MailStreamProvider.class.getName());
-    }
+    private static final Duration SOCKET_TIMEOUT = Duration.ofSeconds(10);
 
     private final String host;
     private final int port;
@@ -30,6 +24,17 @@ public final class SmtpAccount {
     /** Describes an account. The user and password are null for a server that needs no login. */
     public SmtpAccount(
             String host, int port, Tls tls, @Nullable String user, @Nullable String password, InternetAddress from) {
+        this(host, port, tls, user, password, from, SOCKET_TIMEOUT);
+    }
+
+    SmtpAccount(
+            String host,
+            int port,
+            Tls tls,
+            @Nullable String user,
+            @Nullable String password,
+            InternetAddress from,
+            Duration socketTimeout) {
         if (host.isBlank()) {
             throw new IllegalArgumentException("The host must not be blank");
         }
@@ -44,10 +49,11 @@ public final class SmtpAccount {
         this.user = user;
         this.password = password;
 
+        String timeoutMillis = String.valueOf(socketTimeout.toMillis());
         settings.setProperty("mail.from", from.toString());
-        settings.setProperty("mail.smtp.connectiontimeout", SOCKET_TIMEOUT_MILLIS);
-        settings.setProperty("mail.smtp.timeout", SOCKET_TIMEOUT_MILLIS);
-        settings.setProperty("mail.smtp.writetimeout", SOCKET_TIMEOUT_MILLIS);
+        settings.setProperty("mail.smtp.connectiontimeout", timeoutMillis);
+        settings.setProperty("mail.smtp.timeout", timeoutMillis);
+        settings.setProperty("mail.smtp.writetimeout", timeoutMillis);
         settings.setProperty("mail.smtp.ssl.enable", String.valueOf(tls == Tls.IMPLICIT));
         settings.setProperty("mail.smtp.starttls.required", String.valueOf(tls == Tls.STARTTLS));
         settings.setProperty("mail.smtp.ssl.checkserveridentity", "true");

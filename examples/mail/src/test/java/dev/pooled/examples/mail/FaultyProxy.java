@@ -6,6 +6,7 @@ import jakarta.mail.internet.AddressException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -23,6 +24,7 @@ final class FaultyProxy implements AutoCloseable {
         this.front = new LoopbackServer(this::serve);
     }
 
+    /** Its sockets time out long after any test, so only the pool can end a wait on a silent server. */
     SmtpAccount account() throws AddressException {
         return new SmtpAccount(
                 EmbeddedServer.HOST,
@@ -30,7 +32,8 @@ final class FaultyProxy implements AutoCloseable {
                 Tls.NONE,
                 EmbeddedServer.USER,
                 EmbeddedServer.PASSWORD,
-                EmbeddedServer.mailbox());
+                EmbeddedServer.mailbox(),
+                Duration.ofHours(1));
     }
 
     void limitConnections(int most) {

@@ -8,6 +8,7 @@ import java.io.InputStreamReader;
 import java.net.Socket;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.net.ssl.SSLContext;
@@ -16,9 +17,10 @@ import javax.net.ssl.SSLSocket;
 /** Just enough SMTP for what GreenMail cannot do: STARTTLS, and a fault at a chosen command. */
 final class ScriptedServer implements AutoCloseable {
     static final String HANG_UP = "hang up";
+    static final String CONNECT = "connect";
     static final String END_OF_MESSAGE = ".";
 
-    /** The first word of each command, in the order received. */
+    /** The first word of each command, in the order received, and {@link #CONNECT} for each connection. */
     final List<String> commands = new CopyOnWriteArrayList<>();
 
     /** Those of the commands that came without TLS. */
@@ -34,7 +36,8 @@ final class ScriptedServer implements AutoCloseable {
         this.identity = identity;
         this.listener = new LoopbackServer(client -> {
             Socket socket = tls == Tls.IMPLICIT ? secure(client) : client;
-            reply(socket, "220 ready");
+            commands.add(CONNECT);
+            reply(socket, Objects.requireNonNullElse(faults.remove(CONNECT), "220 ready"));
             converse(socket);
         });
     }
@@ -43,6 +46,7 @@ final class ScriptedServer implements AutoCloseable {
         return listener.port();
     }
 
+    /** Takes a command's first word, or a whole line. */
     void failOnce(String command, String reply) {
         faults.put(command, reply);
     }
@@ -60,7 +64,7 @@ final class ScriptedServer implements AutoCloseable {
             if (!(socket instanceof SSLSocket)) {
                 clearText.add(command);
             }
-            String fault = faults.remove(command);
+            String fault = faults.remove(faults.containsKey(line) ? line : command);
             if (HANG_UP.equals(fault)) {
                 return;
             }

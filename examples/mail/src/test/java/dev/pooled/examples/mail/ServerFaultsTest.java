@@ -27,13 +27,13 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** Real sockets and a real SMTP server. The sockets time out after 10 s, so only the pool can free a caller sooner. */
+/** Real sockets and a real SMTP server. A caller that the pool fails to free from a silent one hangs its test. */
 @Timeout(120)
 class ServerFaultsTest {
     private static final int CALLERS = 30;
     private static final Duration LEASE_TIMEOUT = Duration.ofMillis(500);
-    private static final Duration SCHEDULING_SLACK = Duration.ofSeconds(1);
-    private static final Duration RECOVERY = Duration.ofSeconds(2);
+    private static final Duration NEVER = Duration.ofHours(1);
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private final ExecutorService threads = Executors.newFixedThreadPool(CALLERS);
     private EmbeddedServer server;
@@ -74,12 +74,11 @@ class ServerFaultsTest {
         startPool(server.account(), options -> {});
         server.stop();
 
-        // Long enough for the back-off to reach its ceiling, where recovery is slowest.
-        long longOutage = System.nanoTime() + TimeUnit.SECONDS.toNanos(3);
-        List<Throwable> failures;
-        do {
-            failures = everyCallerFailsByItsTimeout();
-        } while (System.nanoTime() - longOutage < 0);
+        // Each round waits for another attempt, so the back-off grows to its ceiling.
+        for (int round = 0; round < 8; round++) {
+            everyCallerFails();
+        }
+        List<Throwable> failures = everyCallerFails();
         assertThat(failures).allSatisfy(failure -> assertThat(failure).hasRootCauseInstanceOf(ConnectException.class));
 
         server.start();
@@ -105,9 +104,9 @@ class ServerFaultsTest {
         startPool(proxy.account(), options -> options.min(3));
         List<Lease<MailTransport>> held = List.of(pool.lease(), pool.lease(), pool.lease());
 
-        everyCallerFailsByItsTimeout();
-        await().until(() -> pool.stats().creationFailure().isPresent());
-        assertThat(everyCallerFailsByItsTimeout())
+        everyCallerFails();
+        await().atMost(PATIENCE).until(() -> pool.stats().creationFailure().isPresent());
+        assertThat(everyCallerFails())
                 .allSatisfy(failure -> assertThat(failure)
                         .isInstanceOf(LeaseTimeoutException.class)
                         .hasStackTraceContaining("421"));
@@ -123,11 +122,12 @@ class ServerFaultsTest {
 
     @Test
     void aServerThatAcceptsAndNeverAnswersHoldsNoCallerPastItsTimeout() throws Exception {
-        startPool(proxy.account(), options -> {});
+        // Nothing but the caller's own timeout can bring it back.
+        startPool(proxy.account(), options -> options.preparationTimeout(NEVER));
         proxy.fallSilent();
 
         for (int round = 0; round < 4; round++) {
-            assertThat(everyCallerFailsByItsTimeout()).hasOnlyElementsOfType(LeaseTimeoutException.class);
+            assertThat(everyCallerFails()).hasOnlyElementsOfType(LeaseTimeoutException.class);
         }
 
         proxy.resume();
@@ -135,7 +135,7 @@ class ServerFaultsTest {
     }
 
     @Test
-    void connectionsThatStaySilentForEverDelayRecoveryByNoMoreThanThePreparationTimeout() throws Exception {
+    void connectionsThatStaySilentForEverDoNotPreventRecovery() throws Exception {
         // The first connection of a cold JVM may be slower than the short timeout, so start-up is left to retry.
         startPool(
                 proxy.account(),
@@ -145,9 +145,9 @@ class ServerFaultsTest {
         proxy.fallSilent();
 
         for (int round = 0; round < 4; round++) {
-            everyCallerFailsByItsTimeout();
+            everyCallerFails();
         }
-        await().until(() -> pool.stats().preparationExceptions() > 0);
+        await().atMost(PATIENCE).until(() -> pool.stats().preparationExceptions() > 0);
 
         proxy.failOver();
         assertRecovers(1);
@@ -161,22 +161,21 @@ class ServerFaultsTest {
                         .failFast(false)
                         .min(2)
                         .max(2));
-        await().until(() -> pool.stats().available() == 2);
+        await().atMost(PATIENCE).until(() -> pool.stats().available() == 2);
         long destroyedBefore = pool.stats().totalDestroyed();
         proxy.fallSilent();
-        everyCallerFailsByItsTimeout();
+        everyCallerFails();
 
         proxy.failOver();
 
-        // Well before the sockets' own timeout.
-        await().atMost(Duration.ofSeconds(6)).until(() -> pool.stats().totalDestroyed() >= destroyedBefore + 2);
+        await().atMost(PATIENCE).until(() -> pool.stats().totalDestroyed() >= destroyedBefore + 2);
         assertRecovers(2);
     }
 
     private void startPool(SmtpAccount to, Consumer<PoolBuilder<MailTransport>> options) throws Exception {
         account = to;
         pool = new ReadPoolMailTransportPool(new MailTransportFactory(to), options);
-        await().ignoreExceptions().until(() -> send("Before") != null);
+        await().atMost(PATIENCE).ignoreExceptions().until(() -> send("Before") != null);
     }
 
     private Receipt send(String subject) throws Exception {
@@ -184,29 +183,26 @@ class ServerFaultsTest {
         return pool.call(transport -> transport.send(message));
     }
 
-    private List<Throwable> everyCallerFailsByItsTimeout() throws Exception {
+    private List<Throwable> everyCallerFails() throws Exception {
         return fromEveryCaller(() -> {
-            long start = System.nanoTime();
             Throwable failure = catchThrowable(() -> pool.lease(LEASE_TIMEOUT).release());
-            assertThat(since(start)).isLessThan(LEASE_TIMEOUT.plus(SCHEDULING_SLACK));
             assertThat(failure).isInstanceOf(PoolException.class);
             return failure;
         });
     }
 
-    /** The pool must lend that many working connections at once, within the promised time from now. */
+    /** The pool must lend that many working connections at once. {@code OutageTest} shows how soon, on a test clock. */
     private void assertRecovers(int connections) throws Exception {
-        long start = System.nanoTime();
         var leases = new ArrayList<Lease<MailTransport>>();
         try {
-            while (leases.size() < connections && since(start).compareTo(RECOVERY) < 0) {
-                try {
-                    leases.add(pool.lease(LEASE_TIMEOUT));
-                } catch (PoolException stillFailing) {
-                    // An attempt that began before the server was back may fail this caller.
-                }
+            while (leases.size() < connections) {
+                // An attempt that began before the server was back may still fail a caller.
+                await().atMost(PATIENCE)
+                        .pollDelay(Duration.ZERO)
+                        .pollInSameThread()
+                        .ignoreExceptionsInstanceOf(PoolException.class)
+                        .until(() -> leases.add(pool.lease(LEASE_TIMEOUT)));
             }
-            assertThat(since(start)).as("recovery of %s", pool.stats()).isLessThan(RECOVERY);
             for (Lease<MailTransport> lease : leases) {
                 lease.get().send(account.compose(EmbeddedServer.mailbox(), "Recovered", ""));
             }
@@ -222,9 +218,5 @@ class ServerFaultsTest {
             results.add(result.get());
         }
         return results;
-    }
-
-    private static Duration since(long nanoTime) {
-        return Duration.ofNanos(System.nanoTime() - nanoTime);
     }
 }

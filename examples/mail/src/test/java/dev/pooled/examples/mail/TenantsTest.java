@@ -89,6 +89,9 @@ class TenantsTest {
                             .toString())
                     .doesNotContain("secret");
             assertThat(server.receivedSubjects()).containsExactly("Sent");
+            assertThat(server.connectionsOpened())
+                    .as("one login for each tenant")
+                    .isEqualTo(2);
         } finally {
             Logger.getLogger("").removeHandler(log);
         }

@@ -2,6 +2,7 @@ package dev.pooled.examples.mail;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.security.KeyStore;
@@ -96,12 +97,22 @@ class TlsTest {
         }
     }
 
-    private static void assertGetsNoPassword(ScriptedServer server, Tls tls, String reason) {
+    private static void assertGetsNoPassword(ScriptedServer server, Tls tls, String reason) throws Exception {
         Run run = sendTo(server, tls);
 
         assertThat(run.status()).isOne();
         assertThat(run.err()).contains(reason);
+
+        // Nor does a pool that is already running try again.
+        var account =
+                new SmtpAccount(EmbeddedServer.HOST, server.port(), tls, "me", "secret", EmbeddedServer.mailbox());
+        try (var pool = new ReadPoolMailTransportPool(
+                new MailTransportFactory(account), options -> options.min(0).max(1))) {
+            assertThatThrownBy(() -> new Mailer(pool).send(account.compose(EmbeddedServer.mailbox(), "Hello", "")))
+                    .hasStackTraceContaining(reason);
+        }
         assertThat(server.commands).doesNotContain("AUTH", "MAIL");
+        assertThat(server.commands).filteredOn(ScriptedServer.CONNECT::equals).hasSize(2);
     }
 
     private static Run sendTo(ScriptedServer server, Tls tls) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pooled.Lease;
 import jakarta.mail.internet.MimeMessage;
+import jakarta.mail.util.StreamProvider;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -29,6 +30,15 @@ class UsageTest {
             assertThat(server.receivedSubjects()).containsExactly("Hello", "Hello", "Hello", "Hello");
             assertThat(server.connectionsOpened()).isEqualTo(5);
         }
+    }
+
+    @Test
+    void anAccountSetsNothingForTheWholeJvm() throws Exception {
+        try (var server = new EmbeddedServer()) {
+            server.account().compose(EmbeddedServer.mailbox(), "Hello", "");
+        }
+
+        assertThat(System.getProperties()).doesNotContainKey(StreamProvider.class.getName());
     }
 
     @Test
