@@ -34,6 +34,11 @@
       <version>2.0.20</version>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.pooled</groupId>
+      <artifactId>pool-test-servers</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

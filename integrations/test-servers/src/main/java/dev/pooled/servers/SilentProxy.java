@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class SilentProxy implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
-    private final int serverPort;
+    private volatile int serverPort;
 
     /** Odd while silent. A connection works only in the even period in which it was made. */
     private final AtomicInteger period = new AtomicInteger();
@@ -25,6 +25,11 @@ public final class SilentProxy implements AutoCloseable {
 
     public int port() {
         return listener.getLocalPort();
+    }
+
+    /** Sends new connections to another server, as a name does after a failover. The old ones stay where they are. */
+    public void moveTo(int newServerPort) {
+        serverPort = newServerPort;
     }
 
     public void goSilent() {

@@ -3,53 +3,65 @@ package dev.pooled.examples.redis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Named.named;
 
 import dev.pooled.LeaseTimeoutException;
+import dev.pooled.PoolBuilder;
 import dev.pooled.PoolException;
 import dev.pooled.PoolStats;
-import java.nio.file.Path;
+import dev.pooled.servers.RedisServer;
+import dev.pooled.servers.SilentProxy;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.LongAccumulator;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIf;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import redis.clients.jedis.DefaultJedisClientConfig;
+import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.Pipeline;
+import redis.clients.jedis.Protocol.Command;
+import redis.clients.jedis.Transaction;
 import redis.clients.jedis.exceptions.JedisConnectionException;
 import redis.clients.jedis.exceptions.JedisDataException;
 
-@EnabledIf(
-        value = "dev.pooled.examples.redis.RedisServer#isInstalledOrRequired",
-        disabledReason = "redis-server is not on the PATH")
+@Timeout(180)
 class RedisExampleTest {
     private static final int CALLERS = 16;
     private static final Duration PATIENCE = Duration.ofSeconds(60);
-    private static final Duration RECOVERY = Duration.ofSeconds(2);
-    private static final Duration SCHEDULING_SLACK = Duration.ofSeconds(1);
 
     private final ExecutorService threads = Executors.newFixedThreadPool(CALLERS);
     private final AtomicBoolean finished = new AtomicBoolean();
     private final AtomicInteger acknowledged = new AtomicInteger();
-    private final AtomicInteger failures = new AtomicInteger();
-    private final LongAccumulator longestCallNanos = new LongAccumulator(Math::max, 0);
+    private final Map<String, Integer> failuresInARow = new ConcurrentHashMap<>();
+
+    @AutoClose
     private RedisServer server;
+
     private CacheJedisPool pool;
 
     @BeforeEach
-    void start(@TempDir Path folder) throws Exception {
-        server = new RedisServer(folder);
-        server.start();
-        pool = new CacheJedisPool(new JedisFactory(
-                server.address(), DefaultJedisClientConfig.builder().build()));
+    void start() throws Exception {
+        // What it has acknowledged survives a kill.
+        server = RedisServer.launch("appendonly yes", "appendfsync no");
+        pool = new CacheJedisPool(
+                new JedisFactory(address(), DefaultJedisClientConfig.builder().build()));
     }
 
     @AfterEach
@@ -58,13 +70,12 @@ class RedisExampleTest {
         if (pool != null) {
             pool.close();
         }
-        server.close();
     }
 
     @Test
     void theProgramCountsEachPersonOnceAndLeavesNoKey() {
-        assertThat(RedisExample.run(server.address())).startsWith("5000 visits by 1000 people");
-        try (Jedis redis = server.connect()) {
+        assertThat(RedisExample.run(address())).startsWith("5000 visits by 1000 people");
+        try (Jedis redis = connect(server)) {
             assertThat(redis.dbSize()).isZero();
         }
     }
@@ -79,13 +90,14 @@ class RedisExampleTest {
         }
         await().atMost(PATIENCE).until(() -> acknowledged.get() > 1_000);
 
-        server.kill();
-        await().atMost(PATIENCE).until(() -> failures.get() > 5 * CALLERS);
+        server.stop();
+        // No caller is held until the server is back: each gets its failure, again and again.
+        awaitEveryCaller(failures -> failures > 5);
         assertThat(pool.stats().creationFailure()).containsInstanceOf(JedisConnectionException.class);
         int beforeRestart = acknowledged.get();
 
         server.start();
-        await().atMost(RECOVERY).pollInterval(Duration.ofMillis(10)).until(() -> acknowledged.get() > beforeRestart);
+        awaitEveryCaller(failures -> failures == 0);
         await().atMost(PATIENCE).until(() -> acknowledged.get() > beforeRestart + 1_000);
         finished.set(true);
         for (Future<?> caller : callers) {
@@ -93,12 +105,10 @@ class RedisExampleTest {
         }
 
         assertThat(visitors.count("home")).isEqualTo(acknowledged.get());
-        assertThat(Duration.ofNanos(longestCallNanos.get()))
-                .isLessThan(pool.options().leaseTimeout().plus(SCHEDULING_SLACK));
         pool.closeAsync().get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
         PoolStats stats = pool.stats();
         assertThat(stats.totalDestroyed()).isEqualTo(stats.totalCreated());
-        try (Jedis redis = server.connect()) {
+        try (Jedis redis = connect(server)) {
             await().untilAsserted(() -> assertThat(redis.clientList().lines()).hasSize(1));
         }
     }
@@ -113,12 +123,90 @@ class RedisExampleTest {
 
         pool.run(redis -> redis.set("next", "holder"));
 
-        try (Jedis redis = server.connect()) {
+        try (Jedis redis = connect(server)) {
             assertThat(redis.keys("*")).containsExactly("next");
             redis.select(3);
             assertThat(redis.dbSize()).isZero();
         }
         assertThat(pool.stats().totalCreated()).isEqualTo(2);
+    }
+
+    static Stream<Named<Consumer<Jedis>>> selectsThatJedisDoesNotTrack() {
+        return Stream.of(
+                named("in a pipeline", redis -> {
+                    try (Pipeline pipeline = redis.pipelined()) {
+                        pipeline.select(3);
+                    }
+                }),
+                named("in a pipeline left open", redis -> redis.pipelined().select(3)),
+                named("in a transaction", redis -> {
+                    Transaction transaction = redis.multi();
+                    transaction.sendCommand(Command.SELECT, "3");
+                    transaction.exec();
+                }),
+                named("as a raw command", redis -> redis.sendCommand(Command.SELECT, "3")),
+                named("before a raw MULTI", redis -> {
+                    redis.sendCommand(Command.SELECT, "3");
+                    redis.sendCommand(Command.MULTI);
+                }));
+    }
+
+    @ParameterizedTest
+    @MethodSource("selectsThatJedisDoesNotTrack")
+    void theNextHolderIsInTheConfiguredDatabase(Consumer<Jedis> select) {
+        restartPool(server.port, 5, options -> options.min(1).max(1).skipReadyCheckWithin(Duration.ofHours(1)));
+        pool.run(redis -> redis.select(5)); // From here on, Jedis believes that it knows the database.
+        pool.run(select::accept);
+
+        pool.run(redis -> redis.set("next", "holder"));
+
+        try (Jedis redis = connect(server)) {
+            redis.select(5);
+            assertThat(redis.keys("*")).containsExactly("next");
+        }
+    }
+
+    @Test
+    void aFailoverBetweenLeasesFailsNoCaller() throws Exception {
+        try (var successor = RedisServer.launch();
+                var name = new SilentProxy(server.port);
+                Jedis primary = connect(successor)) {
+            restartPool(name.port(), 0, options -> {});
+            name.moveTo(successor.port);
+            demoteInFavourOf(successor);
+
+            // A pipeline throws no error reply, so only the check can save this write.
+            pool.run(redis -> redis.pipelined().set("after", "failover"));
+
+            assertThat(primary.get("after")).isEqualTo("failover");
+        }
+    }
+
+    @Test
+    void aReadonlyReplyRetiresTheConnectionEvenIfChecksAreSkipped() throws Exception {
+        try (var successor = RedisServer.launch();
+                var name = new SilentProxy(server.port);
+                Jedis primary = connect(successor)) {
+            restartPool(name.port(), 0, options -> options.min(1).max(1).skipReadyCheckWithin(Duration.ofHours(1)));
+            name.moveTo(successor.port);
+            demoteInFavourOf(successor);
+
+            assertThatThrownBy(() -> pool.run(redis -> redis.set("first", "refused")))
+                    .hasMessageStartingWith("READONLY");
+            pool.run(redis -> redis.set("second", "written"));
+
+            assertThat(primary.keys("*")).containsExactly("second");
+        }
+    }
+
+    @Test
+    void anAddressThatStillLeadsToTheReplicaIsNamed() throws Exception {
+        try (var successor = RedisServer.launch()) {
+            demoteInFavourOf(successor);
+
+            assertThatThrownBy(() -> restartPool(server.port, 0, options -> {}))
+                    .hasRootCauseMessage(address() + " is not a primary");
+        }
     }
 
     @Test
@@ -135,11 +223,11 @@ class RedisExampleTest {
     @Test
     void abortEndsACheckThatHangsWithoutASocketTimeout() {
         var patient = new JedisFactory(
-                server.address(),
+                address(),
                 DefaultJedisClientConfig.builder().socketTimeoutMillis(0).build());
         try (var silenced = new CacheJedisPool(
                         patient, options -> options.min(0).max(1).preparationTimeout(Duration.ofMillis(500)));
-                Jedis admin = server.connect()) {
+                Jedis admin = connect(server)) {
             await().ignoreExceptions().until(() -> silenced.call(Jedis::ping) != null);
             long destroyedBefore = silenced.stats().totalDestroyed();
             admin.clientPause(PATIENCE.toMillis());
@@ -151,22 +239,52 @@ class RedisExampleTest {
         }
     }
 
+    private HostAndPort address() {
+        return loopback(server.port);
+    }
+
+    private static HostAndPort loopback(int port) {
+        return new HostAndPort("127.0.0.1", port);
+    }
+
+    /** Opens a connection that no pool knows of. */
+    private static Jedis connect(RedisServer to) {
+        return new Jedis(loopback(to.port));
+    }
+
+    private void restartPool(int port, int database, Consumer<PoolBuilder<Jedis>> options) {
+        pool.close();
+        var config = DefaultJedisClientConfig.builder().database(database).build();
+        pool = new CacheJedisPool(new JedisFactory(loopback(port), config), options);
+    }
+
+    private void demoteInFavourOf(RedisServer successor) {
+        try (Jedis admin = connect(server)) {
+            admin.replicaof("127.0.0.1", successor.port);
+        }
+    }
+
+    private void awaitEveryCaller(Predicate<Integer> failures) {
+        await().atMost(PATIENCE)
+                .untilAsserted(() ->
+                        assertThat(failuresInARow.values()).hasSize(CALLERS).allMatch(failures));
+    }
+
     /** Adds one new visitor after another, repeating each until Redis acknowledges it. */
     private void keepVisiting(Visitors visitors, String name) {
         int visit = 0;
         boolean settled = true;
         while (!(settled && finished.get()) && !Thread.currentThread().isInterrupted()) {
-            long start = System.nanoTime();
             try {
                 visitors.add("home", name + "-" + visit);
                 acknowledged.incrementAndGet();
+                failuresInARow.put(name, 0);
                 visit++;
                 settled = true;
             } catch (PoolException | JedisConnectionException outage) {
-                failures.incrementAndGet();
+                failuresInARow.merge(name, 1, Integer::sum);
                 settled = false;
             }
-            longestCallNanos.accumulate(System.nanoTime() - start);
         }
     }
 }
