@@ -6,11 +6,11 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
-import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -20,12 +20,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Two calls at the same instant, many times over, on both of the engine's ways to release. */
+/**
+ * Two calls at the same instant, many times over, on both of the engine's ways to release. Where a caller can tell
+ * which came first, the test must see both outcomes.
+ */
 @ParameterizedClass(name = "with reset: {0}")
 @ValueSource(booleans = {true, false})
 class RaceTest extends PoolFixture {
     @RegisterExtension
     final Race race = new Race();
+
+    private final HeadStart headStart = new HeadStart();
 
     @Parameter
     boolean withReset;
@@ -36,17 +41,31 @@ class RaceTest extends PoolFixture {
                 .max(1);
     }
 
-    @EachCaller
-    void aReleaseNeverSlipsPastACallerWhoIsJoiningTheQueue(Caller caller) {
+    @Test
+    void aReleaseNeverSlipsPastAThreadThatIsJoiningTheQueue() {
         start(racing());
         for (int round = 0; round < Race.ROUNDS; round++) {
             Holding holder = new Holding(pool.lease());
-            race.run(
-                    holder::release,
-                    () -> new Holding(caller == Caller.BLOCKING ? pool.lease() : resultOf(pool.leaseAsync()))
-                            .release());
+            race.run(holder::release, () -> new Holding(pool.lease()).release());
         }
         assertThat(pool.stats().totalLeases()).isEqualTo(2L * Race.ROUNDS);
+    }
+
+    @Test
+    void aReleaseNeverSlipsPastAFutureThatIsJoiningTheQueue() {
+        start(racing());
+        AtomicBoolean servedAtOnce = new AtomicBoolean();
+        for (int round = 0; round < Race.ROUNDS; round++) {
+            Holding holder = new Holding(pool.lease());
+            headStart.run(race, holder::release, () -> {
+                var future = pool.leaseAsync();
+                servedAtOnce.set(future.isDone());
+                new Holding(resultOf(future)).release();
+            });
+            headStart.record(servedAtOnce.get());
+        }
+        assertThat(pool.stats().totalLeases()).isEqualTo(2L * Race.ROUNDS);
+        headStart.assertBothOutcomes();
     }
 
     @ParameterizedTest
@@ -56,10 +75,11 @@ class RaceTest extends PoolFixture {
         for (int round = 0; round < Race.ROUNDS; round++) {
             Holding holder = new Holding(pool.lease());
             var future = pool.leaseAsync();
-            race.run(holder::release, () -> ending.end(future));
-            releaseIfGranted(future);
+            headStart.run(race, holder::release, () -> ending.end(future));
+            headStart.record(releaseIfGranted(future));
         }
         assertThat(factory.created()).isOne();
+        headStart.assertBothOutcomes();
     }
 
     @Test
@@ -68,22 +88,25 @@ class RaceTest extends PoolFixture {
         for (int round = 0; round < Race.ROUNDS; round++) {
             Holding holder = new Holding(pool.lease());
             var call = pool.callAsync(item -> completedFuture(item.use()));
-            race.run(holder::release, () -> call.cancel(false));
+            headStart.run(race, holder::release, () -> call.cancel(false));
+            headStart.record(!call.isCancelled());
         }
         assertThat(factory.created()).isOne();
+        headStart.assertBothOutcomes();
     }
 
     @EachCaller
     void whenATimeoutMeetsAReleaseTheWaiterHasOneOutcome(Caller caller) {
         start(racing().min(1));
-        Random random = new Random(2);
         long timeouts = 0;
         for (int round = 0; round < Race.ROUNDS / 10; round++) {
             Holding holder = new Holding(pool.lease());
             Attempt waiter = caller.start(pool, ofMillis(1));
-            LockSupport.parkNanos(random.nextLong(800_000, 1_300_000));
+            LockSupport.parkNanos(ofMillis(1).toNanos() - headStart.nanos());
             holder.release();
-            if (resultOf(waiter.outcome().exceptionally(failure -> null)) == null) {
+            boolean timedOut = resultOf(waiter.outcome().exceptionally(failure -> null)) == null;
+            headStart.record(!timedOut);
+            if (timedOut) {
                 assertThat(waiter.failure()).isInstanceOf(LeaseTimeoutException.class);
                 timeouts++;
             } else {
@@ -93,6 +116,7 @@ class RaceTest extends PoolFixture {
         assertThat(pool.stats())
                 .returns(timeouts, PoolStats::leaseExceptions)
                 .returns(2L * (Race.ROUNDS / 10) - timeouts, PoolStats::totalLeases);
+        headStart.assertBothOutcomes();
     }
 
     @ParameterizedTest
@@ -102,21 +126,23 @@ class RaceTest extends PoolFixture {
         Thread waiter = Thread.currentThread();
         for (int round = 0; round < Race.ROUNDS; round++) {
             Holding holder = new Holding(pool.lease());
-            List<Runnable> steps = Arrays.asList(holder::release, waiter::interrupt);
-            Collections.rotate(steps, round);
+            AtomicReference<Throwable> failure = new AtomicReference<>();
             CompletableFuture<Void> done = new CompletableFuture<>();
             race.run(
                     () -> {
-                        assertThat(catchThrowable(() -> pool.run(CountedItem::use)))
-                                .matches(failure -> failure == null || failure instanceof LeaseInterruptedException);
+                        failure.set(catchThrowable(() -> pool.run(CountedItem::use)));
                         done.join();
                         assertThat(Thread.interrupted()).isTrue();
                     },
                     () -> {
-                        steps.forEach(Runnable::run);
+                        headStart.runHere(holder::release, waiter::interrupt);
                         done.complete(null);
                     });
+            assertThat(failure)
+                    .hasValueMatching(thrown -> thrown == null || thrown instanceof LeaseInterruptedException);
+            headStart.record(failure.get() == null);
         }
+        headStart.assertBothOutcomes();
     }
 
     @Test
@@ -138,13 +164,16 @@ class RaceTest extends PoolFixture {
         Lease<CountedItem> next = pool.lease();
         for (int round = 0; round < Race.ROUNDS; round++) {
             int before = next.get().use();
-            race.run(next::close, next::invalidate);
+            headStart.run(race, next::close, next::invalidate);
             next = pool.lease();
-            kept += next.get().use() == before ? 1 : 0;
+            boolean released = next.get().use() == before;
+            headStart.record(released);
+            kept += released ? 1 : 0;
         }
         assertThat(factory.calls(Hook.RESET)).isEqualTo(withReset ? kept : 0);
         assertThat(factory.destroyed()).isEqualTo(Race.ROUNDS - kept);
         next.release();
+        headStart.assertBothOutcomes();
     }
 
     @Test
@@ -162,40 +191,56 @@ class RaceTest extends PoolFixture {
         start(racing());
         for (int round = 0; round < Race.ROUNDS; round++) {
             int before = pool.call(CountedItem::use);
-            race.run(() -> pool.run(CountedItem::use), pool::clear);
+            AtomicInteger lent = new AtomicInteger();
+            headStart.run(race, () -> lent.set(pool.call(CountedItem::use)), pool::clear);
+            headStart.record(lent.get() == before);
             assertThat(pool.call(CountedItem::use)).isGreaterThan(before);
         }
+        headStart.assertBothOutcomes();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"release", "invalidate", "lease", "create"})
-    void anItemInTransitAtCloseIsDestroyed(String transit) {
+    @ValueSource(booleans = {true, false})
+    void anItemReturnedAtCloseIsDestroyed(boolean invalidated) {
         for (int round = 0; round < Race.ROUNDS / 20; round++) {
             start(racing().max(2));
             Holding holder = new Holding(pool.lease());
-            if (transit.equals("lease")) {
-                holder.release();
-            }
-            race.run(
-                    () -> {
-                        var unused = pool.closeAsync();
-                    },
-                    switch (transit) {
-                        case "release" -> holder::release;
-                        case "invalidate" -> holder::invalidate;
-                        default -> () -> releaseIfGranted(pool.leaseAsync());
-                    });
-            holder.release();
+            race.run(this::beginToClose, invalidated ? holder::invalidate : holder::release);
             resultOf(pool.closeAsync());
             assertThat(factory.aliveIds()).isEmpty();
         }
         endCheck.forgetPool();
     }
 
-    private static void releaseIfGranted(CompletableFuture<Lease<CountedItem>> future) {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anItemLeasedOrCreatedAtCloseIsDestroyed(boolean oneIsIdle) {
+        AtomicBoolean granted = new AtomicBoolean();
+        for (int round = 0; round < Race.ROUNDS / 20; round++) {
+            start(racing().max(2));
+            Holding holder = new Holding(pool.lease());
+            if (oneIsIdle) {
+                holder.release();
+            }
+            headStart.run(race, this::beginToClose, () -> granted.set(releaseIfGranted(pool.leaseAsync())));
+            headStart.record(!granted.get());
+            holder.release();
+            resultOf(pool.closeAsync());
+            assertThat(factory.aliveIds()).isEmpty();
+        }
+        endCheck.forgetPool();
+        headStart.assertBothOutcomes();
+    }
+
+    private void beginToClose() {
+        var unused = pool.closeAsync();
+    }
+
+    private static boolean releaseIfGranted(CompletableFuture<Lease<CountedItem>> future) {
         Lease<CountedItem> lease = resultOf(future.exceptionally(failure -> null));
         if (lease != null) {
             new Holding(lease).release();
         }
+        return lease != null;
     }
 }
