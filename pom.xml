@@ -44,6 +44,8 @@
     <kotlin.version>2.4.21</kotlin.version>
     <!-- A daemon would outlive the build. -->
     <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
+    <!-- Tests cause failures, and pools log them. Each class's output is kept beside its report, under target. -->
+    <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
     <!-- A module that is not published sets this and maven.install.skip, and gets no sources or Javadoc jar. -->
     <maven.deploy.skip>false</maven.deploy.skip>
     <maven.source.skip>${maven.deploy.skip}</maven.source.skip>
