@@ -12,6 +12,11 @@
   <modules>
     <module>mail</module>
     <module>metrics</module>
+    <module>jdbc</module>
+    <module>redis</module>
+    <module>reactor</module>
+    <module>kotlin</module>
+    <module>spring</module>
   </modules>
 
   <properties>

@@ -1,0 +1,3 @@
+module app.jdbc {
+    requires dev.pooled.jdbc;
+}

@@ -1,0 +1,3 @@
+module app.kotlin {
+    requires dev.pooled.kotlin;
+}

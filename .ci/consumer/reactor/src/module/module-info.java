@@ -1,0 +1,3 @@
+module app.reactor {
+    requires dev.pooled.reactor;
+}
