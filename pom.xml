@@ -333,6 +333,13 @@
 
   <profiles>
     <profile>
+      <!-- Leaves out the engine's slowest tests: those that start JVMs, count threads or memory, or repeat at length. -->
+      <id>quick</id>
+      <properties>
+        <surefire.excludes>**/survival/*,**/flight/*,**/ModelTest,**/RaceTest,**/ScaleTest,**/KeyLifeTest,**/*ThreadsTest,**/*$*</surefire.excludes>
+      </properties>
+    </profile>
+    <profile>
       <!-- The formatter check, ktlint and Error Prone on all code, and NullAway on main sources. -->
       <id>lint</id>
       <build>
