@@ -44,6 +44,8 @@
     <kotlin.version>2.4.21</kotlin.version>
     <!-- A daemon would outlive the build. -->
     <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
+    <!-- Tests cause failures, and pools log them. Each class's output is kept beside its report, under target. -->
+    <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
     <!-- A module that is not published sets this and maven.install.skip, and gets no sources or Javadoc jar. -->
     <maven.deploy.skip>false</maven.deploy.skip>
     <maven.source.skip>${maven.deploy.skip}</maven.source.skip>
@@ -330,6 +332,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Leaves out the engine's slowest tests: those that start JVMs, count threads or memory, or repeat at length. -->
+      <id>quick</id>
+      <properties>
+        <surefire.excludes>**/survival/*,**/flight/*,**/ModelTest,**/RaceTest,**/ScaleTest,**/KeyLifeTest,**/*ThreadsTest,**/*$*</surefire.excludes>
+      </properties>
+    </profile>
     <profile>
       <!-- The formatter check, ktlint and Error Prone on all code, and NullAway on main sources. -->
       <id>lint</id>
