@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -47,6 +48,23 @@ class StaticInitialiserTest {
 
             until("the third item", () -> pool.stats().available() == 3);
         }
+    }
+
+    static final class Joining {
+        static final AtomicInteger HANDED_ON = new AtomicInteger();
+        static final Pool<StringBuilder> POOL = Pool.builder(() -> new StringBuilder("made"))
+                .asyncExecutor(task -> HANDED_ON.incrementAndGet())
+                .build();
+        static final String TEXT = POOL.callAsync(item -> CompletableFuture.completedFuture(item.toString()))
+                .join();
+    }
+
+    /** Another thread that got to the work first would wait for the class, while the initialiser waits for the work. */
+    @Test
+    void theWorkOfItsOwnRequestIsOfferedToNoOtherThread() {
+        assertThat(Joining.TEXT).isEqualTo("made");
+        assertThat(Joining.HANDED_ON).hasValue(0);
+        Joining.POOL.close();
     }
 
     static final class NotFailingFast {

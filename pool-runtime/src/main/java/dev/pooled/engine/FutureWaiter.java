@@ -26,6 +26,10 @@ abstract class FutureWaiter<T> extends Waiter<T> implements Runnable {
 
     final Releaser<T> releaser;
 
+    /** The caller's thread, while it may run hooks itself. If one of those ends the wait, it also runs this waiter. */
+    @Nullable
+    Thread attendant;
+
     private volatile @Nullable Runnable verdict;
 
     FutureWaiter(long since, long deadline, @Nullable Throwable trace, Releaser<T> releaser) {
@@ -42,7 +46,12 @@ abstract class FutureWaiter<T> extends Waiter<T> implements Runnable {
     abstract boolean isServed();
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
     protected final void perform(boolean mayUseExecutor) {
+        if (attendant == Thread.currentThread()) {
+            // A worker that won the race for the caller's work would wait for the static initialiser that awaits it.
+            return;
+        }
         if (refusal == null) {
             releaser.deliveries().deliver(this, mayUseExecutor);
         } else {
