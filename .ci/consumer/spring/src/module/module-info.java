@@ -1,7 +1,6 @@
 @SuppressWarnings("requires-automatic") // Their manifests fix their names.
 open module app.spring {
     requires dev.pooled;
-    requires dev.pooled.jdbc; // The starter is an automatic module, so it cannot say that it needs this.
     requires dev.pooled.spring;
     requires spring.beans;
     requires spring.boot;

@@ -7,6 +7,7 @@ import dev.pooled.Pool;
 import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -107,7 +108,7 @@ class FlightRecorderTest {
         return event.getEventType().getName();
     }
 
-    private static String run(Placement placement, String... arguments) throws Exception {
+    private String run(Placement placement, String... arguments) throws Exception {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.add("-XX:TieredStopAtLevel=1");
@@ -118,11 +119,11 @@ class FlightRecorderTest {
                         ? List.of("-cp", runtime + File.pathSeparator + tests)
                         : List.of("-p", runtime, "--add-modules=dev.pooled", "--patch-module=dev.pooled=" + tests));
         command.addAll(List.of(arguments));
-        Process child = new ProcessBuilder(command)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
+        Path log = Files.createTempFile(folder, "child", ".log");
+        Process child = new ProcessBuilder(command).redirectError(log.toFile()).start();
         String output = new String(child.getInputStream().readAllBytes(), UTF_8);
-        assertThat(child.waitFor()).as(output).isZero();
+        int status = child.waitFor();
+        assertThat(status).as(output + Files.readString(log)).isZero();
         return output;
     }
 

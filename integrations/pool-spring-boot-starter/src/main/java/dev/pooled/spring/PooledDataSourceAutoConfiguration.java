@@ -20,6 +20,8 @@ import org.springframework.core.env.ConfigurableEnvironment;
             "org.springframework.boot.autoconfigure.jdbc.DataSourceAutoConfiguration",
             "org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration"
         })
+// On the module path, an application that has no data source does not resolve pool-jdbc.
+@ConditionalOnClass(name = "dev.pooled.jdbc.PooledDataSource")
 public final class PooledDataSourceAutoConfiguration {
     PooledDataSourceAutoConfiguration() {}
 
