@@ -42,6 +42,14 @@ final class PoolLifecycle implements SmartLifecycle {
         return Integer.MIN_VALUE;
     }
 
+    /**
+     * Spring 7 calls this, and would otherwise stop the pools whenever it sets a test's context aside. An in-memory
+     * database would end with its last connection.
+     */
+    public boolean isPauseable() {
+        return false;
+    }
+
     @Override
     public boolean isRunning() {
         return running;

@@ -2,6 +2,7 @@ package dev.pooled.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.pooled.Lease;
 import dev.pooled.ManagedPool;
@@ -12,6 +13,7 @@ import dev.pooled.spring.app.MailTransport;
 import dev.pooled.spring.app.ReadPoolMailTransportPool;
 import dev.pooled.spring.keyed.KeyedBeans;
 import dev.pooled.spring.keyed.TenantLinePool;
+import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -21,9 +23,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import org.springframework.test.util.ReflectionTestUtils;
+import org.springframework.util.ReflectionUtils;
 
 /** A stopped context has no open item, as a checkpoint needs. */
 @ExtendWith(OutputCaptureExtension.class)
@@ -70,6 +75,22 @@ class StopAndStartTest extends ApplicationTestBase {
             await().until(() -> bean(PooledDataSource.class).stats().available() == 2);
             assertThat(outside.queryForObject(others, Integer.class)).isEqualTo(2);
         }
+    }
+
+    /** Spring 7 pauses a test's context while other tests run. An in-memory database ends with its last connection. */
+    @Test
+    void aPausedContextKeepsItsDatabase() {
+        Method pause = ReflectionUtils.findMethod(ConfigurableApplicationContext.class, "pause");
+        assumeTrue(pause != null, "Spring 6 does not pause");
+        startWithDatabase("jdbc:h2:mem:paused");
+        JdbcTemplate database = bean(JdbcTemplate.class);
+        database.execute("CREATE TABLE orders AS SELECT 7 AS id");
+
+        ReflectionUtils.invokeMethod(pause, context);
+        ReflectionTestUtils.invokeMethod(context, "restart");
+
+        assertThat(database.queryForObject("SELECT id FROM orders", Integer.class))
+                .isEqualTo(7);
     }
 
     @Test
