@@ -19,6 +19,7 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.handler.IgnoreTopLevelConverterNotFoundBindHandler;
 import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
 import org.springframework.boot.context.properties.source.UnboundElementsSourceFilter;
 import org.springframework.core.Ordered;
@@ -29,6 +30,9 @@ final class DataSourceBeans implements BeanPostProcessor, SmartInitializingSingl
     private static final String BOOTS_BEAN = "dataSource";
     private static final String PREFIX = "spring.datasource.pooled";
     private static final List<String> BOOTS_SETTINGS = List.of("url", "username", "password", "driver-class-name");
+
+    /** A YAML section whose lines are all commented out is a key with no text. */
+    private static final BindHandler ALLOWS_EMPTY_SECTION = new IgnoreTopLevelConverterNotFoundBindHandler();
 
     private final ConfigurableListableBeanFactory beans;
     private final ConfigurableEnvironment environment;
@@ -66,7 +70,7 @@ final class DataSourceBeans implements BeanPostProcessor, SmartInitializingSingl
                 dataSource.configurePool(pool -> pool.configure(defaults, EnvironmentSettings.DEFAULTS.prefix()));
             }
             if (visibleName.equals(BOOTS_BEAN)) {
-                var strict = new NoUnboundElementsBindHandler(BindHandler.DEFAULT, new UnboundElementsSourceFilter());
+                var strict = new NoUnboundElementsBindHandler(ALLOWS_EMPTY_SECTION, new UnboundElementsSourceFilter());
                 Binder.get(environment).bind(PREFIX, Bindable.ofInstance(dataSource), strict);
             }
             if (!dataSource.isStarted() && dataSource.getName() == null) {
@@ -122,7 +126,7 @@ final class DataSourceBeans implements BeanPostProcessor, SmartInitializingSingl
 
     private static Map<String, Property> under(String prefix, Binder binder) {
         Map<String, Property> properties = new HashMap<>();
-        binder.bind(prefix, Bindable.mapOf(String.class, String.class))
+        binder.bind(prefix, Bindable.mapOf(String.class, String.class), ALLOWS_EMPTY_SECTION)
                 .ifBound(all -> all.forEach((key, text) ->
                         properties.putIfAbsent(BoundDataSource.nameOf(key), new Property(prefix + "." + key, text))));
         return properties;

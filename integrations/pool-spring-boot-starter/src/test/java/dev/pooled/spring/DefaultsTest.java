@@ -14,6 +14,7 @@ import dev.pooled.spring.keyed.TenantLinePool;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.context.annotation.Bean;
 
 /** The keys under {@code pooled.defaults}. */
@@ -55,6 +56,15 @@ class DefaultsTest extends ApplicationTestBase {
         assertThat(options.max()).isEqualTo(3);
         assertThat(options.leaseTimeout()).hasSeconds(2);
         assertThat(options.maxLifetime()).hasMinutes(30);
+    }
+
+    /** That is how YAML gives a section whose lines are all commented out. */
+    @ParameterizedTest
+    @ValueSource(strings = {"pooled.defaults", "spring.datasource.pooled"})
+    void anEmptySectionLeavesTheDataSourceAsItIs(String section) {
+        startWithDatabase("jdbc:h2:mem:empty", "--" + section + "=");
+
+        assertThat(bean(PooledDataSource.class).pool().options().max()).isEqualTo(10);
     }
 
     static class OwnDataSource {
