@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.BindException;
 
 /** A data source that took settings from properties, and what a refresh does to it. */
 final class BoundDataSource {
@@ -44,11 +45,12 @@ final class BoundDataSource {
         if (dataSource.isClosed()) {
             return;
         }
-        Map<String, Property> wanted = properties.get();
+        Map<String, Property> wanted;
         Map<String, Property> before = new HashMap<>(inForce);
         try {
+            wanted = properties.get();
             resize(wanted);
-        } catch (IllegalArgumentException problem) {
+        } catch (IllegalArgumentException | BindException problem) {
             RefreshLog.refused(problem);
             return;
         }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.core.env.ConfigurableEnvironment;
 
 /** The generated pools' latest good settings, and those that each running pool has. */
@@ -49,19 +50,21 @@ final class CurrentSettings {
         return settings;
     }
 
-    /** Reads the environment again. A pool with a bad setting stays as it is. */
-    void refresh(List<ManagedPool> running, Collection<String> changedKeys) {
+    /** Reads the environment again. A pool with a bad setting stays as it is, and is among those returned. */
+    List<PoolProperties> refresh(List<ManagedPool> running, Collection<String> changedKeys) {
         EnvironmentSettings settings = new EnvironmentSettings(environment);
         try {
             settings.checkKeys(pools, hasLimits, knowsAllPools);
-        } catch (IllegalArgumentException problem) {
+        } catch (IllegalArgumentException | BindException problem) {
             RefreshLog.refused(problem);
         }
+        List<PoolProperties> refused = new ArrayList<>();
         for (PoolProperties pool : pools) {
             try {
                 latest.put(pool.poolId(), settings.of(pool));
-            } catch (IllegalArgumentException problem) {
+            } catch (IllegalArgumentException | BindException problem) {
                 RefreshLog.refused(problem);
+                refused.add(pool);
             }
         }
         for (ManagedPool pool : running) {
@@ -75,6 +78,7 @@ final class CurrentSettings {
                     .filter(EnvironmentSettings.LIMITS::covers)
                     .toList());
         }
+        return refused;
     }
 
     /** Compares with the earlier settings and not with the pool, so that a {@code resize} in code outlasts a refresh. */

@@ -3,6 +3,7 @@ package dev.pooled.spring;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.cloud.context.environment.EnvironmentChangeEvent;
 import org.springframework.cloud.context.properties.ConfigurationPropertiesRebinder;
@@ -43,19 +44,26 @@ final class RefreshListener implements ApplicationListener<EnvironmentChangeEven
 
     @Override
     public synchronized void onApplicationEvent(EnvironmentChangeEvent event) {
-        settings.refresh(pools.pools(), event.getKeys());
+        List<String> notToRebind = new ArrayList<>();
+        for (PoolProperties refused : settings.refresh(pools.pools(), event.getKeys())) {
+            notToRebind.add(AopProxyUtils.ultimateTargetClass(refused).getName());
+        }
         dataSources.ifAvailable(all -> {
-            rebinder.ifAvailable(cloud -> exempt(all.boundNames(), cloud));
+            notToRebind.addAll(all.boundNames());
             all.refresh();
         });
+        rebinder.ifAvailable(cloud -> exempt(notToRebind, cloud));
     }
 
-    /** The rebinder would call every setter again, which a running data source refuses. It exempts HikariCP likewise. */
-    private void exempt(List<String> beanNames, ConfigurationPropertiesRebinder cloud) {
+    /**
+     * The rebinder calls every setter again, and a failure ends the refresh for all other beans. A running data source
+     * refuses that, as HikariCP would, and a bad value may not bind.
+     */
+    private void exempt(List<String> beanOrClassNames, ConfigurationPropertiesRebinder cloud) {
         environment.getPropertySources().remove(SOURCE);
-        if (!beanNames.isEmpty()) {
+        if (!beanOrClassNames.isEmpty()) {
             List<String> exempt = new ArrayList<>(cloud.getNeverRefreshable());
-            exempt.addAll(beanNames);
+            exempt.addAll(beanOrClassNames);
             environment
                     .getPropertySources()
                     .addFirst(new MapPropertySource(SOURCE, Map.of(NEVER_REBOUND, String.join(",", exempt))));

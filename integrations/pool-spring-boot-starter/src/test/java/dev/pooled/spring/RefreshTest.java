@@ -29,6 +29,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.test.system.CapturedOutput;
@@ -306,6 +308,31 @@ class RefreshTest extends ApplicationTestBase {
 
         assertThat(output).contains("min (2) must not be greater than max (1)", "Did you mean pooled.renderer.min?");
         assertThat(bean(ReadPoolMailTransportPool.class).options().max()).isEqualTo(20);
+        assertThat(bean(RendererPool.class).options().max()).isEqualTo(9);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {READ + "fair", "pooled.defaults.fair", "pooled.ignore-unknown-pools"})
+    void aBadFlagIsLoggedAndHoldsUpNoOtherBean(String key, CapturedOutput output) throws IOException {
+        application.sources(Listener.class);
+        start();
+        bean(RendererPool.class).lease().release();
+
+        refreshWith(key + "=maybe", "password=new");
+        bean(RendererPool.class).lease().release();
+
+        assertThat(output).contains("ignored a bad setting", key);
+        assertThat(events()).contains("old heard Renderer", "new heard Renderer");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {READ + "max", "spring.datasource.pooled.max"})
+    void aPlaceholderThatCannotBeResolvedIsLoggedToo(String key, CapturedOutput output) throws IOException {
+        startWithDatabase("jdbc:h2:mem:unresolved");
+
+        refreshWith(key + "=${" + key + "}", "pooled.renderer.max=9");
+
+        assertThat(output).contains("ignored a bad setting");
         assertThat(bean(RendererPool.class).options().max()).isEqualTo(9);
     }
 
