@@ -4,6 +4,7 @@ import static dev.pooled.Action.throwing;
 import static dev.pooled.Eventually.failureOf;
 import static dev.pooled.Eventually.resultOf;
 import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -86,6 +87,18 @@ class HostingTest extends ContractFixture {
     }
 
     @Test
+    void aResumeEndsTheWaitForThePoolToEmpty() {
+        start(plain().min(1).closeTimeout(ofSeconds(60)));
+        hold();
+        CompletableFuture<Void> emptied = Hosting.suspend(engine());
+
+        Hosting.resume(engine());
+        clock.advance(ofSeconds(60));
+
+        assertThat(resultOf(emptied)).isNull();
+    }
+
+    @Test
     void aRetryMakesOneAttemptAfterThePauseAndCountsAsNoLease() {
         fromHereOnlyWhereAnEmptyPoolRemembers();
         start(plain().listener(events));
@@ -108,6 +121,27 @@ class HostingTest extends ContractFixture {
         awaitStat(PoolStats::available, 1);
         assertThat(pool.stats().creationFailure()).isEmpty();
         assertThat(pool.stats()).returns(0L, PoolStats::totalLeases).returns(1L, PoolStats::leaseExceptions);
+    }
+
+    @Test
+    void thePauseBeforeARetryGrowsThoughThePoolRestsBetweenFailures() {
+        fromHereOnlyWhereAnEmptyPoolRemembers();
+        start(plain().listener(events));
+        factory.always(Hook.CREATE, Action.REFUSE);
+        for (int failures = 1; failures <= 10; failures++) {
+            ask(Caller.ASYNC).failure();
+            awaitFailedCreations(failures);
+            clock.advance(ofSeconds(3));
+        }
+
+        // By now the pause is 15 to 30 s.
+        Hosting.retryCreation(engine());
+        clock.pass(ofSeconds(10), ofMillis(1));
+        assertThat(factory.calls(Hook.CREATE)).isEqualTo(10);
+
+        factory.recover();
+        clock.advance(ofSeconds(20));
+        awaitStat(PoolStats::available, 1);
     }
 
     @Test
@@ -156,6 +190,16 @@ class HostingTest extends ContractFixture {
     @Test
     void aThreadWithoutTheLockLeavesTheFirstItemToAWorker() {
         underTheContainersLock(() -> start(plain()));
+
+        hold();
+
+        assertThat(creators).hasSize(1).doesNotContain(Thread.currentThread());
+    }
+
+    @Test
+    void aThreadThatHasLetGoOfTheLockLeavesTheFirstItemToAWorker() {
+        fromHereOnlyWhereAnEmptyPoolRemembers();
+        underTheContainersLock(() -> start(plain().min(1).failFast(false)));
 
         hold();
 

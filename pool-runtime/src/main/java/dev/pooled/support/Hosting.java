@@ -19,7 +19,7 @@ public final class Hosting {
      * Has the pool keep no item until {@link #resume}. Idle items are destroyed now, and leased ones when they come
      * back. A caller is still served, with an item that is destroyed on release.
      *
-     * @return a future that completes when the pool is empty, or fails after {@code closeTimeout}
+     * @return a future that completes when the pool is empty or resumed, or fails after {@code closeTimeout}
      */
     public static CompletableFuture<Void> suspend(ManagedPool pool) {
         return controlsOf(pool).map(Controls::suspend).orElseGet(() -> CompletableFuture.completedFuture(null));

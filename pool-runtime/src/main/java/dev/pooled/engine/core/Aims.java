@@ -87,7 +87,10 @@ final class Aims<T> {
     }
 
     Goal empty(long timeout, Consumer<Goal> whenEnded) {
-        return new Goal("the last item", () -> places.taken() == 0, false, time.now(), timeout, whenEnded);
+        Common<T> common = setup.common();
+        // A pool that has been resumed is not going to empty.
+        BooleanSupplier isOver = () -> places.taken() == 0 || !(common.closing || common.suspended);
+        return new Goal("the last item", isOver, false, time.now(), timeout, whenEnded);
     }
 
     Goal finishDestroying(long timeout, Consumer<Goal> whenEnded) {

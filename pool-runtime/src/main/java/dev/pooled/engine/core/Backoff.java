@@ -24,9 +24,14 @@ final class Backoff {
 
     private Outcome.@Nullable Failed latest;
     private int failures;
+
+    /** Like {@link #failures}, but it does not lapse: health checks come further apart than that. */
+    private int failuresSinceSuccess;
+
     private long failedAt;
     private long retryForCallersAt;
     private long retryAt;
+    private long trialAt;
     private long restingSince = Time.NEVER;
     private long nextFreeTry;
     private boolean hasItems;
@@ -50,6 +55,11 @@ final class Backoff {
 
     long retryAt(boolean callersWait) {
         return callersWait ? retryForCallersAt : retryAt;
+    }
+
+    /** When a creation may be tried only to learn if they still fail. */
+    long trialAt() {
+        return trialAt;
     }
 
     Outcome.@Nullable Failed latest(long now) {
@@ -85,15 +95,24 @@ final class Backoff {
         latest = failure;
         failedAt = now;
         restingSince = Time.NEVER;
-        failures = Math.max(1, failuresBefore >= failures ? failures + 1 : failures);
-        long pause = SHORTEST << Math.min(failures, 10);
+        if (failuresBefore >= failures) {
+            failures++;
+            failuresSinceSuccess++;
+        }
+        long pause = pauseAfter(failures);
         retryForCallersAt = now + (long) (jitter * Math.min(LONGEST_FOR_CALLERS, pause));
-        retryAt = now + (long) (jitter * Math.min(LONGEST, pause));
+        retryAt = now + (long) (jitter * pause);
+        trialAt = now + (long) (jitter * pauseAfter(failuresSinceSuccess));
+    }
+
+    private static long pauseAfter(int failures) {
+        return Math.min(LONGEST, SHORTEST << Math.min(failures, 10));
     }
 
     void succeeded() {
         latest = null;
         failures = 0;
+        failuresSinceSuccess = 0;
     }
 
     /** A clear usually follows a repair, such as new credentials. But a listener may clear after every failure. */
@@ -103,5 +122,6 @@ final class Backoff {
             retryForCallersAt = now;
         }
         retryAt = retryForCallersAt;
+        trialAt = retryForCallersAt;
     }
 }

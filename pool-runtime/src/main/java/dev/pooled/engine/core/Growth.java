@@ -202,8 +202,9 @@ final class Growth<T> {
                         calls.count(Step.CREATE, Status.ABANDONED),
                         rules.maxConcurrentCreates),
                 anySlow ? slowness() : new Policy.Slowness(0, false, false, false)));
-        long retryAt = backoff.retryAt(waiting > 0);
-        if (decision != Decision.Other.NOTHING && backoff.isFailing() && time.now() < retryAt) {
+        boolean onlyTrial = trial && waiting == 0 && capacity.min() == 0;
+        long retryAt = onlyTrial ? backoff.trialAt() : backoff.retryAt(waiting > 0);
+        if (decision != Decision.Other.NOTHING && (onlyTrial || backoff.isFailing()) && time.now() < retryAt) {
             timers.ringForUpkeep(retryAt);
             return Decision.Other.NOTHING;
         }

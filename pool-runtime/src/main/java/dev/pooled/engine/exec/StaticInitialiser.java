@@ -117,7 +117,9 @@ public final class StaticInitialiser {
         }
         Scheduler.Alarm forContainer = endOfHold;
         if (initialising != Thread.currentThread()
-                || (forContainer == null && Collections.disjoint(classes, classesBeingInitialised()))) {
+                || (forContainer == null
+                        ? Collections.disjoint(classes, classesBeingInitialised())
+                        : !ContainerLock.isHeldByCurrentThread())) {
             // Either it is over, or it has passed the pool to a thread that it may be waiting for.
             end();
             return false;
