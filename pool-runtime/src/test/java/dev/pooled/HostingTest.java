@@ -187,6 +187,19 @@ class HostingTest extends ContractFixture {
         assertThat(creators).hasSize(2).startsWith(Thread.currentThread()).containsOnlyOnce(Thread.currentThread());
     }
 
+    /** On another thread the work could need the lock, or the class, of the thread that waits for its result. */
+    @Test
+    void itAlsoRunsTheAsyncWorkThatTheItemIsFor() {
+        underTheContainersLock(() -> {
+            start(plain().asyncExecutor(delivery -> inThread(delivery).join()));
+
+            CompletableFuture<Thread> worker =
+                    pool.callAsync(item -> CompletableFuture.completedFuture(Thread.currentThread()));
+
+            assertThat(resultOf(worker)).isSameAs(Thread.currentThread());
+        });
+    }
+
     @Test
     void aThreadWithoutTheLockLeavesTheFirstItemToAWorker() {
         underTheContainersLock(() -> start(plain()));

@@ -26,6 +26,13 @@ abstract class FutureWaiter<T> extends Waiter<T> implements Runnable {
 
     final Releaser<T> releaser;
 
+    /**
+     * The caller, while it may run hooks itself, after which it takes its own outcome. Another thread that ran its work
+     * could block on the class or lock that it holds. Only that caller can find itself here, so a stale read is harmless.
+     */
+    @Nullable
+    Thread helper;
+
     private volatile @Nullable Runnable verdict;
 
     FutureWaiter(long since, long deadline, @Nullable Throwable trace, Releaser<T> releaser) {
@@ -42,7 +49,11 @@ abstract class FutureWaiter<T> extends Waiter<T> implements Runnable {
     abstract boolean isServed();
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
     protected final void perform(boolean mayUseExecutor) {
+        if (helper == Thread.currentThread()) {
+            return;
+        }
         if (refusal == null) {
             releaser.deliveries().deliver(this, mayUseExecutor);
         } else {

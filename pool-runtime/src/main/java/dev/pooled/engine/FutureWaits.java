@@ -70,9 +70,11 @@ final class FutureWaits<T> {
 
     private void deliverIfDecided(Group<T> group, FutureWaiter<T> waiter, boolean servedAtOnce) {
         boolean served = servedAtOnce;
+        waiter.helper = Thread.currentThread();
         while (!served && initialiser.help(waiter.deadline)) {
             served = waiter.hasOutcome();
         }
+        waiter.helper = null;
         if (!served && !scheduler.isRunning()) {
             // No timeout would come, and unlike a thread, a future cannot see to that itself.
             group.withdraw(waiter, group.setup().refusals().noTimer);
