@@ -6,7 +6,6 @@ import dev.pooled.PoolStats;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The pools behind one set of meters: the open ones, and closed ones that still have items. A pool that leaves is let
@@ -16,7 +15,7 @@ import java.util.Map;
  */
 final class Members {
     /** Each pool, with how much of its totals has been counted. */
-    private final Map<ManagedPool, Counted> pools = new IdentityHashMap<>();
+    private final IdentityHashMap<ManagedPool, Counted> pools = new IdentityHashMap<>();
 
     private PoolOptions lastToLeave = PoolOptions.defaults();
     private long created;
