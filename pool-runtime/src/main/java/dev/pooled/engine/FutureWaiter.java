@@ -26,9 +26,12 @@ abstract class FutureWaiter<T> extends Waiter<T> implements Runnable {
 
     final Releaser<T> releaser;
 
-    /** The caller's thread, while it may run hooks itself. If one of those ends the wait, it also runs this waiter. */
+    /**
+     * The caller, while it may run hooks itself, after which it takes its own outcome. Another thread that ran its work
+     * could block on the class or lock that it holds. Only that caller can find itself here, so a stale read is harmless.
+     */
     @Nullable
-    Thread attendant;
+    Thread helper;
 
     private volatile @Nullable Runnable verdict;
 
@@ -48,8 +51,7 @@ abstract class FutureWaiter<T> extends Waiter<T> implements Runnable {
     @Override
     @SuppressWarnings("ReferenceEquality")
     protected final void perform(boolean mayUseExecutor) {
-        if (attendant == Thread.currentThread()) {
-            // A worker that won the race for the caller's work would wait for the static initialiser that awaits it.
+        if (helper == Thread.currentThread()) {
             return;
         }
         if (refusal == null) {
