@@ -33,11 +33,9 @@ final class Traffic {
             rows.add(crowd(id + "-check", title + "check on a worker", Hold.REDIS, threads, 3, Check.DEFAULT, 1));
             rows.add(crowd(id + "-check-inline", title + "inline check", Hold.REDIS, threads, 3, Check.INLINE, 1.25));
         }
-        Job besideOthers = job(Hold.REDIS, 12, 3).with("neighbours", true);
-        rows.add(Row.of("redis-12-neighbours", "Redis, 12 threads, half the CPU taken", besideOthers)
-                .against(COMMONS, COMMONS_FAIR)
-                .against(besideOthers.with("callers", 3), NO_POOL)
-                .goals(speed(1, COMMONS)));
+        rows.add(neighbours("", "no check", Check.NONE));
+        rows.add(neighbours("-check", "check on a worker", Check.DEFAULT));
+        rows.add(neighbours("-check-inline", "inline check", Check.INLINE));
         rows.add(openLoop("smtp-random", "SMTP 1 ms away, 90% load (99.9th percentile)", Hold.SMTP));
         rows.add(openLoop("redis-random", "Redis 1 ms away, 90% load (99.9th percentile)", Hold.REDIS));
         return rows;
@@ -69,13 +67,27 @@ final class Traffic {
     }
 
     private static Row crowd(String id, String title, Hold hold, int threads, int size, Check check, double goal) {
-        Job ours = job(hold, threads, size).with("check", check);
-        // The others check on the caller either way, so both rows share their measurements.
-        Job theirs = ours.with("check", check == Check.NONE ? Check.NONE : Check.DEFAULT);
-        return Row.of(id, title, ours)
-                .against(theirs, COMMONS, COMMONS_FAIR)
-                .against(theirs.with("callers", size), NO_POOL)
+        return compared(id, title, job(hold, threads, size), size, check)
                 .goals(speed(goal, COMMONS), shorterWait(1, COMMONS));
+    }
+
+    private static Row neighbours(String suffix, String title, Check check) {
+        Job job = job(Hold.REDIS, 12, 3).with("neighbours", true);
+        return compared(
+                        "redis-12-neighbours" + suffix,
+                        "Redis, 12 threads, half the CPU taken, " + title,
+                        job,
+                        3,
+                        check)
+                .goals(speed(1, COMMONS));
+    }
+
+    private static Row compared(String id, String title, Job job, int size, Check check) {
+        // The others check on the caller either way, so both rows share their measurements.
+        Job theirs = job.with("check", check == Check.NONE ? Check.NONE : Check.DEFAULT);
+        return Row.of(id, title, job.with("check", check))
+                .against(theirs, COMMONS, COMMONS_FAIR)
+                .against(theirs.with("callers", size), NO_POOL);
     }
 
     private static Row openLoop(String id, String title, Hold hold) {
