@@ -18,13 +18,14 @@ import org.jspecify.annotations.Nullable;
  * <p>Hooks and the callbacks of futures run on shared workers, named {@code pooled-<id>-worker} after the pool that
  * they serve. A worker has the context class loader and the security context of whoever built that pool. An interrupt
  * reaches only the hook that overran. From JDK 24, a {@code create} that starts during an outage runs on a virtual
- * thread, where an interrupt ends a socket read.
+ * thread, where an interrupt ends a socket read. A child process that it starts with a parent-death signal is then tied
+ * to a carrier thread, which the JDK may end.
  *
- * <p>A pool uses at most 64 workers for each of these: checks, {@code destroy}, {@code reset}, {@code abort}, the
- * callbacks of granted futures, and those of failed ones. Callbacks may wait for each other, so 64 more may start
- * whenever none has ended for half a second. Creations are bounded by {@code maxConcurrentCreates}, and in a keyed
- * pool by 256 more over all keys. A hook stops counting once it has overrun, or in an open keyed pool once it is slow.
- * Only {@code max} bounds those.
+ * <p>A pool normally uses at most 64 workers for each of these: checks, {@code destroy}, {@code reset}, {@code abort},
+ * the callbacks of granted futures, and those of failed ones. These may hang, or wait for each other, so the number
+ * doubles whenever none has ended for half a second and others are held back. Creations are bounded by
+ * {@code maxConcurrentCreates}, and in a keyed pool by 256 more over all keys. A hook stops counting once it has
+ * overrun, or in an open pool once it is slow. Only {@code max} bounds those.
  *
  * <h2>Outages</h2>
  *
@@ -36,8 +37,41 @@ import org.jspecify.annotations.Nullable;
  * item for all of them. If that is quick, the slow hooks are stuck. If two checks are stuck, the pool replaces every
  * item that has passed no check since.
  *
+ * <p>The pool also tries one more item once checks that fail have cost a caller 0.1 s.
+ *
  * <p>An item whose lease or release is cut short by an error of the JVM is replaced, with a warning. While no thread
  * can be started, a future that would have to wait fails at once.
+ *
+ * <h2>{@code autoSize}</h2>
+ *
+ * <p>The pool chooses a size when callers keep queueing for more than new items to be made. It also does when more than
+ * 8 keep it busy without a pause, or on a machine that has no processor to spare. It first cuts the size, to 8 or less,
+ * until the rate of leases falls, and does so again whenever the rate changes much. It then tries sizes a little below
+ * and above its own, for half a second in every one and a half. It grows while a tenth more items bring about 0.7% more
+ * leases, and otherwise shrinks.
+ *
+ * <p>If no lease ends for a quarter of a second, and for twice as long as leases have lasted, the size doubles. When
+ * callers stop queueing, the size rises until only {@code max} applies. If the load returns, so does the size.
+ *
+ * <h2>Nested leases</h2>
+ *
+ * <p>A thread that holds an item is served first, and the pool then keeps a reserve for such threads. A deadlock fails
+ * one caller with a {@link LeaseDeadlockException}.
+ *
+ * <ul>
+ *   <li>A caller who is half way to their timeout may use the reserve, unless several threads are nesting just then.
+ *   <li>If only one thread has nested, the reserve goes once twice as many callers as there are items have queued and
+ *       been served without nesting.
+ *   <li>A lease no longer counts as its taker's once another thread has used or released it, or once its taker has
+ *       five. Where the holders seem to lease in a loop, as producers do, a deadlock is not certain, and the one caller
+ *       fails at seven eighths of their timeout.
+ *   <li>Under a shared limit, the reserve comes out of the pool's share. Other pools get it once it has lain unused,
+ *       after a second at most.
+ *   <li>Nesting across keys is first seen when the inner lease has to wait or create. A keyed pool's reserve is an
+ *       empty place until it is first used, so a server's own cap, or another pool under the same limit, can take it
+ *       away.
+ *   <li>With more than 1,024 items, a thread is known to hold only the one that it leased last.
+ * </ul>
  *
  * <h2>Memory</h2>
  *

@@ -74,6 +74,9 @@ import java.lang.annotation.Target;
  *   <li>If the factory or item is a second top-level class in another's file, it gives an {@code auxiliaryclass}
  *       warning that generated code cannot suppress. Generated code repeats the annotated class's {@code
  *       SuppressWarnings}.
+ *   <li>The parameters of an item from a jar may be called {@code arg0} on the client.
+ *   <li>Under {@code --release}, it hides which methods are previews. Clients leave out those of JDK 21 and 25. With
+ *       another version, a client may need {@code --enable-preview}.
  * </ul>
  */
 @Documented
@@ -258,8 +261,23 @@ public @interface Pooled {
      * <p>A result that is declared as a stream, a reader, a writer or a channel is guarded without being named, unless
      * this list is empty. Release does not close it, since that may end the item. Name its class, such as
      * {@code InputStream}, to have release close those that were opened for the holder. The item's own are never
-     * closed: those from a method of the client without parameters, unless its name starts with {@code open},
-     * {@code new} or {@code create}. A holder who closes one of the item's own has the item destroyed at release.
+     * closed: those of a {@code Process}, and those from a method of the client without parameters, unless its name
+     * starts with {@code open}, {@code new} or {@code create}. A holder who closes one of the item's own has the item
+     * destroyed at release. After release, a wrapper's {@code close()} does nothing.
+     *
+     * <ul>
+     *   <li>There are wrappers for {@code InputStream}, {@code OutputStream}, {@code Reader} and {@code Writer}; their
+     *       {@code Buffered}, {@code Data}, {@code Print} and {@code Pushback} forms; {@code LineNumberReader} and
+     *       {@code FileChannel}; and any interface that is or extends {@code Channel}, {@code DataInput} or
+     *       {@code DataOutput}.
+     *   <li>A {@code ByteArray}, {@code CharArray} or {@code String} stream, reader or writer is a plain value.
+     *   <li>Any other class of these kinds is handed out as it is. The item is then destroyed at release, and the first
+     *       time this is logged.
+     *   <li>A stream that is declared as {@code Object}, or lies in an array or in a container other than a stage, is
+     *       not watched.
+     *   <li>A {@code PrintWriter} or {@code PrintStream} hides its failures, so release asks it with
+     *       {@code checkError()}, which also flushes it.
+     * </ul>
      */
     Class<?>[] guard() default {};
 
@@ -274,6 +292,9 @@ public @interface Pooled {
      *
      * <p>Only such a pool has a constructor without arguments. Its others take any {@code ItemFactory}, so
      * {@code provider::get} lets a container make the items.
+     *
+     * <p>With {@link #spring}, the container makes the items, and injects their constructor's parameters. If there are
+     * any, the pool has no constructor without arguments.
      */
     boolean defaultFactory() default false;
 

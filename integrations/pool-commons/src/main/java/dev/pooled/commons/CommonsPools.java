@@ -27,7 +27,8 @@ public final class CommonsPools {
      * destroyed on workers. {@code skipReadyCheckWithin} and {@code preparation} would lend an item that is not active,
      * so {@code build} refuses them.
      *
-     * <p>An item whose hook overran its timeout is destroyed with {@code DestroyMode.ABANDONED}.
+     * <p>An item whose hook overran its timeout, or that {@code maxLeaseTime} took back, is destroyed with
+     * {@code DestroyMode.ABANDONED}.
      */
     public static <T> PoolBuilder<T> builder(PooledObjectFactory<T> factory) {
         return Pool.builder(new FactoryHooks.Plain<>(Objects.requireNonNull(factory, "factory")))

@@ -35,19 +35,53 @@ import org.jspecify.annotations.Nullable;
  * <p>A transaction that SQL began while auto-commit was on is rolled back with the drivers of PostgreSQL, MariaDB and
  * H2. JDBC gives no way to see one with others.
  *
- * <p>{@code unwrap} on a connection gives the driver's own, even for {@code Connection.class}. After that, the pool always
- * rolls back and compares every property. Do not close the unwrapped object, or keep it after {@code close}.
- * Statements, result sets, metadata, large objects and their streams throw from then on.
+ * <p>A MySQL or MariaDB session cannot go back to having no database. If the URL names none and a holder calls
+ * {@code setCatalog}, the next holder finds {@code information_schema} selected. A connection with an unfinished
+ * PostgreSQL {@code COPY} is destroyed, once its reset has overrun {@code preparationTimeout}.
+ *
+ * <p>{@code unwrap} on a connection gives the driver's own, even for {@code Connection.class}. After that, the pool
+ * always rolls back and compares every property. Do not close the unwrapped object, or keep it after {@code close}.
  *
  * <p>{@code close} and {@code abort}, from any thread, cancel a query that is running. {@code abort} ends the loan at
  * once. One of the pool's workers then cancels, aborts and destroys the connection, so the executor is not used.
+ *
+ * <h2>What a holder may keep</h2>
+ *
+ * <p>Until {@code close}, any of these can be passed back to the driver. Afterwards:
+ *
+ * <ul>
+ *   <li>Statements, result sets, metadata, and a {@code Blob}, {@code Clob}, {@code NClob} or {@code SQLXML} throw
+ *       {@code SQLException}. Their streams, readers and writers throw {@code IOException}. All are wrappers, which
+ *       cannot be cast to a driver's class.
+ *   <li>A blob or clob of MySQL or MariaDB, and PostgreSQL's {@code SQLXML}, still work, since they are all in memory.
+ *   <li>An {@code Array} is a copy. It can still be read, apart from {@code getResultSet}, and bound on PostgreSQL and
+ *       H2.
+ *   <li>A {@code Struct} or {@code Ref} is the driver's own, and may use the connection while it has another holder.
+ * </ul>
  *
  * <h2>Timeouts</h2>
  *
  * <p>Checks, resets and closes run under a network timeout of {@code preparationTimeout}, and a connection that
  * overruns it is aborted. That needs a driver with {@code setNetworkTimeout} or {@code abort}, and H2 has neither. A
- * connect that hangs counts towards {@code max} until the driver gives up. So {@code creationTimeout} is passed on to a
- * driver's {@code DataSource}, and with a URL of PostgreSQL, MySQL, MariaDB, SQL Server or Oracle.
+ * connect that hangs counts towards {@code max} until the driver gives up. So {@code creationTimeout} is passed on,
+ * unless the driver's own timeout is set:
+ *
+ * <ul>
+ *   <li>With a URL, it is {@code loginTimeout} for PostgreSQL and SQL Server, and {@code connectTimeout} for MariaDB
+ *       and MySQL. For Oracle it is {@code oracle.jdbc.loginTimeout}, {@code oracle.net.CONNECT_TIMEOUT} and
+ *       {@code oracle.net.OUTBOUND_CONNECT_TIMEOUT}. Other drivers get nothing.
+ *   <li>A driver's {@code DataSource} gets {@code setLoginTimeout}. On those of MariaDB and SQL Server, 30 s counts as
+ *       not set, since that is their default. MySQL's ignores it, so a copy gets the properties instead.
+ *   <li>MySQL also gets {@code socketTimeout} during the login, except with several hosts or with your own subclass of
+ *       its {@code DataSource}. Set that yourself there.
+ * </ul>
+ *
+ * <h2>Logins</h2>
+ *
+ * <p>A server that is slow to refuse a login looks silent, and gets one more login for each 1.5 s of that.
+ *
+ * <p>Passwords are masked in exceptions and in the log. One that equals the user's name, or another part of the URL, is
+ * masked only where it stands as a password, since a mask in place of the name would give it away.
  */
 @SuppressWarnings("exports") // JSpecify stays optional for users.
 public class PooledDataSource extends DataSourceSettings implements DataSource, PoolOwner, AutoCloseable {

@@ -52,7 +52,7 @@ public interface PoolMXBean {
     /** Returns the checks and preparations that threw or timed out. */
     long getPreparationExceptions();
 
-    /** Returns the leases that were held past {@code leakThreshold}. */
+    /** See {@link dev.pooled.PoolStats#suspectedLeaks}. */
     long getSuspectedLeaks();
 
     /** Returns the current creation failure, or an empty string. A keyed pool gives only its class. */

@@ -16,6 +16,8 @@ import java.util.Objects;
  * <p>The meters outlast the pool, so that the registry can publish their last values. They are removed once five minutes
  * have passed and the registry has read them three times, unless a new pool of that id carries them on. A registry keeps
  * those of at most 256 closed ids.
+ *
+ * <p>Any reader counts towards the three, so beside Prometheus keep a push interval under 2.5 minutes.
  */
 public final class MicrometerPoolMetrics implements MeterBinder {
     /** Where a meter carries the pool's id. */

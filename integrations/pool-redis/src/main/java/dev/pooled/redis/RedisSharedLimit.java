@@ -13,10 +13,26 @@ import org.jspecify.annotations.Nullable;
 /**
  * One limit on the items of pools in many processes, kept in Redis. Processes that give the same name share it.
  *
- * <p>A lease of an existing item never talks to Redis. While Redis cannot be reached, pools keep the places they have and
- * get no more. The limit can be exceeded chiefly in one case: a process that is alive, but that Redis has not heard from for the
- * expiry, loses its places to others while it still has its items. It retires them when it reaches Redis again.
- * The manual lists the rarer cases.
+ * <p>A lease of an existing item never talks to Redis. While Redis cannot be reached, pools keep the places they have
+ * and get no more. The limit can be exceeded chiefly in one case: a process that is alive, but that Redis has not heard
+ * from for the expiry, loses its places to others while it still has its items. It retires them when it reaches Redis
+ * again. The other cases are rarer:
+ *
+ * <ul>
+ *   <li>Processes talk to different masters. With Sentinel, set {@code min-replicas-to-write}. On a Cluster, keep
+ *       {@code cluster-node-timeout} well below the expiry.
+ *   <li>A proxy keeps connections open through a failover that loses writes, and {@code INFO} does not show a new
+ *       {@code run_id}. Allow {@code INFO}, which the limit never runs inside a script.
+ *   <li>Redis loses all of a limit's keys while no process is connected, and a new process reports first. It takes the
+ *       name for unused, and waits only until Redis has been up for one expiry. Do not flush the keys, and use
+ *       {@code maxmemory-policy noeviction}.
+ *   <li>A full heap ends a thread of your own Lettuce client, which cuts the process off for good. Connect by URL,
+ *       since the limit then replaces its client.
+ *   <li>A process of release 0.2 has just started, and is the first to report after an outage longer than the expiry.
+ * </ul>
+ *
+ * <p>Each pool under the limit keeps a quarter of the places from its own hung hooks, but does not know of those of
+ * other pools.
  *
  * <p>{@code connect} returns at once and connects in the background. If that fails, a pool with {@code failFast} does not
  * start, and any other gets its places once Redis can be reached.
