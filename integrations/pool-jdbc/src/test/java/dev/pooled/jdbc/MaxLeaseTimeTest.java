@@ -9,7 +9,9 @@ import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Future;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -49,6 +51,44 @@ class MaxLeaseTimeTest {
                     .untilAsserted(() -> database.asAdmin(
                             "INSERT INTO " + (database == Database.MARIADB ? "app.item" : "item") + " VALUES (1)"));
             assertThat(database.committedItems()).isOne();
+        }
+    }
+
+    /** A server that waits for a lock does not notice that the socket has closed, so only a cancel ends this query. */
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    void aQueryThatIsRunningIsCancelledAndThePoolRecovers(Database database) throws Exception {
+        boolean postgres = database == Database.POSTGRESQL;
+        String waiting = postgres
+                ? "SELECT COUNT(*) FROM pg_locks WHERE NOT granted"
+                : "SELECT COUNT(*) FROM information_schema.processlist WHERE info LIKE 'INSERT%(2)'";
+        try (PooledDataSource pool = database.newPool();
+                Connection locker = database.admin();
+                Connection admin = database.admin()) {
+            pool.setMax(1);
+            locker.setAutoCommit(false);
+            Sql.run(locker, "INSERT INTO " + (postgres ? "item" : "app.item") + " VALUES (2)");
+            Connection held = pool.getConnection();
+            held.setAutoCommit(false);
+            Sql.insert(held, 1);
+            Future<?> query = Background.start(() -> held.createStatement().execute("INSERT INTO item VALUES (2)"));
+            Background.await().until(() -> Sql.value(admin, waiting).equals("1"));
+
+            // Set only now, and only until it has struck, so that it can hit no other step.
+            pool.reconfigure(Map.of("max-lease-time", "10ms"));
+
+            assertThatThrownBy(query::get).hasCauseInstanceOf(SQLException.class);
+            pool.reconfigure(Map.of("max-lease-time", "none"));
+            Background.await().until(() -> Sql.value(admin, waiting).equals("0"));
+            assertThatThrownBy(held::commit).isInstanceOf(SQLNonTransientConnectionException.class);
+            try (Connection next = pool.getConnection()) {
+                held.close();
+                // It would wait if the holder's row were still locked, and fail if that had been committed.
+                Sql.insert(next, 1);
+            }
+            locker.rollback();
+            assertThat(database.committedItems()).isOne();
+            assertThat(pool.stats().totalCreated()).isEqualTo(2);
         }
     }
 }
