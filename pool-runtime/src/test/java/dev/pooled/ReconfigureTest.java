@@ -227,6 +227,8 @@ class ReconfigureTest extends ContractFixture {
                 "lease.timeout | 5s | Did you mean lease-timeout?",
                 "'' | 5 | names no option",
                 "idle-timeout | 30 | must be a duration with a unit",
+                "max-lease-time | 0 | none means no limit",
+                "max-waiters | off | none means no limit",
                 "idle-timeout | | has no value",
                 "leaseTimeout | 3s | disagree",
                 "min | 101 | must not be greater than"

@@ -36,7 +36,12 @@ enum Kind {
             return OptionText.parseFlag(text);
         }
         if (!OptionText.isNone(text)) {
-            return type == Integer.class ? OptionText.parseCount(text) : OptionText.parseDuration(text);
+            try {
+                return type == Integer.class ? OptionText.parseCount(text) : OptionText.parseDuration(text);
+            } catch (IllegalArgumentException problem) {
+                // Whoever types "off", or a bare 0, wants to know how to turn the option off.
+                throw new IllegalArgumentException(problem.getMessage() + hintAtNone(), problem);
+            }
         }
         if (!allowsNone) {
             throw new IllegalArgumentException(
@@ -56,12 +61,16 @@ enum Kind {
             sign = duration.compareTo(Duration.ZERO);
         }
         if (sign < 0 || (sign == 0 && !allowsZero)) {
-            throw new IllegalArgumentException((allowsZero ? "must not be negative" : "must be greater than zero")
-                    + (allowsNone ? " (none means no limit)" : ""));
+            throw new IllegalArgumentException(
+                    (allowsZero ? "must not be negative" : "must be greater than zero") + hintAtNone());
         }
         if (this == STOCK && (Integer) value > MOST_IN_STOCK) {
             throw new IllegalArgumentException("must be at most " + MOST_IN_STOCK);
         }
         return value;
+    }
+
+    private String hintAtNone() {
+        return allowsNone ? " (none means no limit)" : "";
     }
 }
