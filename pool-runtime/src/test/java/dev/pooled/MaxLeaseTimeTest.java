@@ -7,6 +7,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import dev.pooled.support.ClientLease;
 import java.io.IOException;
 import java.lang.ref.Reference;
 import java.time.Duration;
@@ -134,6 +135,21 @@ class MaxLeaseTimeTest extends ContractFixture {
                         "The lease was taken here",
                         "MaxLeaseTimeTest.leak"));
         awaitStat(PoolStats::suspectedLeaks, 1L);
+    }
+
+    @Test
+    void aClientThatIsInvalidatedAfterItWasTakenBackIsBlamedOnlyOnceItIsClosed() {
+        start(limited());
+        ClientLease<CountedItem> client = ClientLease.of(leak());
+        passTheLimit();
+        events.awaitDestroyed(DestroyReason.MAX_LEASE_TIME);
+
+        client.invalidate();
+        assertThat(log.text()).doesNotContain("invalidate came after");
+
+        client.close();
+        client.invalidate();
+        eventually(() -> assertThat(log.text()).contains("invalidate came after"));
     }
 
     @Test

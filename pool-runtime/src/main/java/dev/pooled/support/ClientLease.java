@@ -48,6 +48,9 @@ public final class ClientLease<T> implements AutoCloseable {
     private @Nullable RunningStages stages;
     private @Nullable GuardedObjects guarded;
 
+    /** Tells a lease that its holder has ended from one that the pool has taken back. */
+    private boolean endedByHolder;
+
     ClientLease(SlotLease<T> lease, @Nullable TrackedLease<T> tracked) {
         this.releaser = lease.releaser;
         this.place = lease.place;
@@ -110,7 +113,7 @@ public final class ClientLease<T> implements AutoCloseable {
     public void invalidate() {
         if (lease().isHeld()) {
             retire();
-        } else {
+        } else if (endedByHolder) {
             Log.write(
                     System.Logger.Level.WARNING,
                     "invalidate came after the client's close(), and did nothing. Call it inside the try block",
@@ -125,6 +128,7 @@ public final class ClientLease<T> implements AutoCloseable {
 
     /** Ends the lease of an aborted item. Its guarded objects stay as they are, since closing them could block. */
     public void endAbort() {
+        endedByHolder = true;
         lease().invalidate();
     }
 
@@ -332,6 +336,7 @@ public final class ClientLease<T> implements AutoCloseable {
     /** Like {@link #close}. The future completes with null after the release. */
     @SuppressWarnings("NullAway") // It stands for a stage of Void.
     public <R extends @Nullable Object> CompletableFuture<R> closeAsync() {
+        endedByHolder = true;
         return runningStages().closeAsync().thenApply(released -> null);
     }
 
@@ -361,6 +366,7 @@ public final class ClientLease<T> implements AutoCloseable {
     @Override
     @SuppressWarnings("ReachabilityFenceUsage") // After an error, the handler has dropped the turn already.
     public void close() {
+        endedByHolder = true;
         RunningStages running = stages;
         GuardedObjects objects = guarded;
         // Copied, and handled here, for the reasons that SlotLease gives.
