@@ -39,7 +39,8 @@ public final class LeaseInfo {
     /**
      * How long the lease has been out. It is exact if the caller had to wait, if the pool has {@code maxLifetime},
      * {@code idleTimeout} or {@code leakThreshold}, or if a listener hears {@link PoolListener#leaseEnded}. Any other lease
-     * reads no clock, and counts from when the pool first had reason to look, which may be this call.
+     * reads no clock, and counts from when the pool first had reason to look. If that is this call, the age is zero,
+     * however old the lease is, and a second look tells more.
      */
     public Duration age() {
         return age;
@@ -58,7 +59,8 @@ public final class LeaseInfo {
     /** Describes the lease in one line, without its key. */
     @Override
     public String toString() {
-        return OptionText.quote(holder) + " for at least " + age.toMillis() + " ms"
+        return OptionText.quote(holder)
+                + (age.isZero() ? " for an unknown time (look again)" : " for at least " + age.toMillis() + " ms")
                 + (takenAt.isEmpty() ? "" : ", taken at " + takenAt.get(0));
     }
 }

@@ -77,7 +77,9 @@ class LeasesTest extends ContractFixture {
         }));
 
         assertThat(seen).singleElement().returns("report\n1", LeaseInfo::holder);
-        assertThat(seen.get(0)).hasToString("\"report 1\" for at least 0 ms");
+        assertThat(seen.get(0)).hasToString("\"report 1\" for an unknown time (look again)");
+        clock.advance(ofSeconds(2));
+        assertThat(pool.leases().get(0).toString()).endsWith(" for at least 2000 ms");
     }
 
     @Test

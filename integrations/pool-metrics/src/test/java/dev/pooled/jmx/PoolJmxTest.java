@@ -127,7 +127,7 @@ class PoolJmxTest {
             assertThat((String[]) server.invoke(mail(), "leases", null, null))
                     .singleElement()
                     .asString()
-                    .startsWith('"' + Thread.currentThread().getName() + "\" for at least ")
+                    .startsWith('"' + Thread.currentThread().getName() + "\" for ")
                     .doesNotContain("secret");
             held.release();
             assertThat(bean().leases()).isEmpty();
