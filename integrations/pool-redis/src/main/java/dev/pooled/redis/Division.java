@@ -16,10 +16,20 @@ final class Division {
     private Division() {}
 
     private record Entry(
-            String id, int held, int inUse, int wanted, int share, long since, long wokenAt, long overSince) {
+            String id,
+            int held,
+            int inUse,
+            int wanted,
+            int share,
+            long since,
+            long wokenAt,
+            long overSince,
+            int stuck,
+            boolean creating) {
         static Entry parse(String id, String text) {
-            long[] fields =
-                    Arrays.stream(text.split(" ")).mapToLong(Long::parseLong).toArray();
+            // The claims that 0.2 writes lack the last two.
+            long[] fields = Arrays.copyOf(
+                    Arrays.stream(text.split(" ")).mapToLong(Long::parseLong).toArray(), 11);
             return new Entry(
                     id,
                     (int) fields[1],
@@ -28,15 +38,17 @@ final class Division {
                     (int) fields[4],
                     fields[5],
                     fields[7],
-                    fields[8]);
+                    fields[8],
+                    (int) fields[9],
+                    fields[10] == 1);
         }
 
         Shares.Claim claim(long now) {
             return new Shares.Claim(
                     held,
                     held - inUse,
-                    0,
-                    false,
+                    stuck,
+                    creating,
                     wanted,
                     0,
                     TimeUnit.MILLISECONDS.toNanos(now - since),

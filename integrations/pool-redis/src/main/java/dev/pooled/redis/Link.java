@@ -125,7 +125,9 @@ final class Link {
                 report.held(),
                 report.inUse(),
                 report.wanted(),
-                report.wished())));
+                report.wished(),
+                report.stuck(),
+                report.creating() ? 1 : 0)));
         hasJoined = true;
         answeredAt = System.nanoTime();
         if (answer.held() > report.held()) {

@@ -1,6 +1,7 @@
 package dev.pooled.redis;
 
 import dev.pooled.SharedLimit;
+import dev.pooled.arbiter.Member;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.cluster.RedisClusterClient;
 import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
@@ -30,9 +31,6 @@ import org.jspecify.annotations.Nullable;
  *       since the limit then replaces its client.
  *   <li>A process of release 0.2 has just started, and is the first to report after an outage longer than the expiry.
  * </ul>
- *
- * <p>Each pool under the limit keeps a quarter of the places from its own hung hooks, but does not know of those of
- * other pools.
  *
  * <p>{@code connect} returns at once and connects in the background. If that fails, a pool with {@code failFast} does not
  * start, and any other gets its places once Redis can be reached.

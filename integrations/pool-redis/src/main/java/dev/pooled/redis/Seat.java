@@ -47,6 +47,9 @@ final class Seat implements SharedLimit.Account {
     private int wished;
 
     @GuardedBy("this")
+    private int stuck;
+
+    @GuardedBy("this")
     private int promised;
 
     @GuardedBy("this")
@@ -109,7 +112,12 @@ final class Seat implements SharedLimit.Account {
     @Override
     public synchronized Terms update(int held, int wanted, int wished) {
         long now = System.nanoTime();
-        boolean changed = !announced || held != this.held || wanted != this.wanted || wished != this.wished;
+        int stuck = member.stuck();
+        boolean changed = !announced
+                || stuck != this.stuck
+                || held != this.held
+                || wanted != this.wanted
+                || wished != this.wished;
         int promisedBefore = promised;
         if (this.wanted == 0 || held > this.held) {
             shortSince = now;
@@ -117,6 +125,7 @@ final class Seat implements SharedLimit.Account {
         this.held = held;
         this.wanted = wanted;
         this.wished = wished;
+        this.stuck = stuck;
         wantRefused &= wanted > 0;
         wishRefused &= wished > 0;
         // After a pause of the whole process, its unused places may be somebody else's by now.
@@ -175,10 +184,17 @@ final class Seat implements SharedLimit.Account {
     @GuardedBy("this")
     private Report reportKeeping(int places, int inUse) {
         if (status.isClosed()) {
-            return new Report(places, places, 0, 0);
+            return new Report(places, places, 0, 0, 0, false);
         }
         int room = places - held;
-        return new Report(places, inUse, Math.max(0, wanted - room), Math.max(0, wished - Math.max(0, room - wanted)));
+        int aboutToFill = Math.max(0, Math.min(room, usable() - held));
+        return new Report(
+                places,
+                inUse,
+                Math.max(0, wanted - room),
+                Math.max(0, wished - Math.max(0, room - wanted)),
+                stuck + aboutToFill,
+                aboutToFill > 0 || member.isCreating());
     }
 
     /** Returns how long until {@link #takeReport} should be called, unless something changes. */
@@ -199,7 +215,11 @@ final class Seat implements SharedLimit.Account {
         if (told.wanted() > 0 && needs.wanted() == 0) {
             return SAMPLE_PAUSE / 2;
         }
-        boolean polls = !started || overdrawn || needs.wanted() > 0 || (needs.wished() > 0 && !wishRefused);
+        boolean polls = !started
+                || overdrawn
+                || needs.stuck() != told.stuck()
+                || needs.wanted() > 0
+                || (needs.wished() > 0 && !wishRefused);
         return polls ? Math.min(poll, settings.heartbeatNanos()) : settings.heartbeatNanos();
     }
 
@@ -222,14 +242,23 @@ final class Seat implements SharedLimit.Account {
         int granted = answer.held() - report.held();
         int unmet = Math.max(0, report.wanted() - granted);
         int unmetWishes = report.wished() - Math.max(0, granted - report.wanted());
-        told = new Report(answer.held(), report.inUse() + report.wanted() - unmet, unmet, unmetWishes);
+        told = new Report(
+                answer.held(),
+                report.inUse() + report.wanted() - unmet,
+                unmet,
+                unmetWishes,
+                report.stuck() + granted,
+                report.creating() || granted > 0);
         reserved = answer.held();
         share = answer.share();
         listed = reserved > 0 || unmet > 0;
         boolean recovering = answer.recoversIn() > 0;
         started |= !recovering;
         wantRefused = unmet > 0 && wanted > 0 && answer.decided() && !recovering;
-        wishRefused = unmetWishes > 0 && wished > 0 && !recovering;
+        // Free places are only being kept from hooks that may hang. The pool gets the next when its own creation has
+        // ended.
+        boolean anyFree = (long) answer.heldByAll() + answer.wantedByAll() < answer.size();
+        wishRefused = unmetWishes > 0 && wished > 0 && !recovering && !anyFree;
         contended = answer.contended();
         poll = MILLISECONDS.toNanos(Math.max(answer.poll(), recovering ? Math.min(answer.recoversIn(), 250) : 0));
         overdrawn = answer.heldByAll() > answer.size();

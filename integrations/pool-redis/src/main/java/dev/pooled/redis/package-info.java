@@ -9,7 +9,8 @@
  *
  * <ul>
  *   <li>{@code claims}, a hash: for each member that holds or wants places, {@code sequence held inUse wanted share
- *       since askedAfterPlan wokenAt overSince}.
+ *       since askedAfterPlan wokenAt overSince stuck creating}. Release 0.2 ignores the last two and does not write
+ *       them, so they count as 0 where they are missing.
  *   <li>{@code deadlines}, a sorted set: when each member and each process expires.
  *   <li>{@code sizes}, a sorted set: the size that each process was given.
  *   <li>{@code waiting}, a sorted set: the members that want places, scored by {@code held - share}.
@@ -38,7 +39,8 @@
  * <p>In a claim, {@code sequence} orders the member's reports. {@code since} is when it got its first place or began
  * to wait for one. {@code askedAfterPlan} is the last division before it asked. {@code wokenAt} is the time of a
  * request to report that it has not answered. {@code overSince} is since when it has held more than its share without
- * giving anything up, or 0.
+ * giving anything up, or 0. {@code stuck} is how many of its places are in hooks that have not answered, and
+ * {@code creating} is 1 if whoever would get its next place has a creation under way.
  *
  * <p>One script, {@code limit.lua}, writes all keys, and it alone grants places. While places are short, it hands the
  * claims to one caller after another, who divides them into shares as a local limit does.

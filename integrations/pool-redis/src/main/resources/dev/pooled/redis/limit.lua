@@ -13,7 +13,8 @@ local UNKNOWN = 'unknown' -- the server of a caller that may not run INFO
 
 local STATE = {'held', 'wanted', 'entries', 'calledAt', 'recoverUntil', 'spareUntil', 'contendedUntil', 'planAt',
   'planIssued', 'planApplied'}
-local CLAIM = {'sequence', 'held', 'inUse', 'wanted', 'share', 'since', 'askedAfterPlan', 'wokenAt', 'overSince'}
+local CLAIM = {'sequence', 'held', 'inUse', 'wanted', 'share', 'since', 'askedAfterPlan', 'wokenAt', 'overSince',
+  'stuck', 'creating'}
 
 local clock = redis.call('TIME')
 local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
@@ -167,6 +168,18 @@ local function grant(claim, wished, size)
   return math.max(0, math.min(free, claim.wanted, claim.share - claim.held))
 end
 
+-- Cuts a grant so that a quarter of the places stay out of hooks that may hang. A member's one next try is never cut.
+-- The sum is not kept in the state, since the script of 0.2 drops that field from any claim that it writes.
+local function limitRisk(id, claim, granted, size)
+  local nextTry, safe = 1 - claim.creating, math.floor(3 * size / 4)
+  if granted <= nextTry or state.held + granted <= safe then return granted end
+  local stuck, all, tenthField = claim.stuck, redis.call('HGETALL', claims), '^' .. string.rep('%S+ ', 9) .. '(%d+)'
+  for i = 1, #all, 2 do
+    if all[i] ~= id then stuck = stuck + (string.match(all[i + 1], tenthField) or 0) end
+  end
+  return math.min(granted, math.max(nextTry, safe - stuck))
+end
+
 -- While places are short, one caller after another is given all claims to divide.
 local function claimsToDivide()
   if now >= state.contendedUntil then
@@ -182,8 +195,8 @@ local function claimsToDivide()
 end
 
 local function report(id, server, ...)
-  local said = named(
-    {'hasReported', 'unusedFor', 'sequence', 'size', 'expiry', 'held', 'inUse', 'wanted', 'wished'}, {...})
+  local said = named({'hasReported', 'unusedFor', 'sequence', 'size', 'expiry', 'held', 'inUse', 'wanted', 'wished',
+    'stuck', 'creating'}, {...})
   local process = processOf(id)
   noticeLostData(server, said)
   beginChanges()
@@ -211,16 +224,17 @@ local function report(id, server, ...)
   if said.held == 0 and (claim.held > 0 or claim.wanted == 0) or claim.since == 0 then claim.since = now end
   if said.held < claim.held then claim.overSince = 0 end
   claim.sequence, claim.held, claim.inUse, claim.wanted = said.sequence, said.held, said.inUse, said.wanted
-  claim.wokenAt = 0
+  claim.stuck, claim.creating, claim.wokenAt = said.stuck, said.creating, 0
   count(claim, 1)
 
-  local granted = grant(claim, said.wished, size)
+  local granted = limitRisk(id, claim, grant(claim, said.wished, size), size)
   if granted > 0 then
     count(claim, -1)
     if claim.held == 0 then claim.since = now end
     claim.held, claim.inUse = claim.held + granted, claim.inUse + math.min(granted, claim.wanted)
     claim.wanted = math.max(0, claim.wanted - granted)
     claim.share = math.max(claim.share, claim.held)
+    claim.stuck, claim.creating = claim.stuck + granted, 1
     count(claim, 1)
   end
   local short = not recovering and state.held + state.wanted > size

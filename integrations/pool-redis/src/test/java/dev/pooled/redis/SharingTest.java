@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.pooled.ItemFactory;
 import dev.pooled.KeyedPool;
 import dev.pooled.Lease;
 import dev.pooled.LeaseTimeoutException;
@@ -15,12 +16,16 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.opentelemetry.sdk.OpenTelemetrySdk;
 import io.opentelemetry.sdk.metrics.SdkMeterProvider;
 import io.opentelemetry.sdk.testing.exporter.InMemoryMetricReader;
+import java.io.IOException;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.AfterAll;
@@ -33,6 +38,8 @@ class SharingTest extends FleetFixture {
     private static RedisServer redis;
 
     private static RedisClient client;
+
+    private final AtomicInteger hanging = new AtomicInteger();
 
     @BeforeAll
     static void startRedis() throws Exception {
@@ -122,6 +129,43 @@ class SharingTest extends FleetFixture {
         hold(pool(limit(10)), 1);
 
         assertThat(items.most).hasValue(10);
+    }
+
+    @Test
+    void membersWhoseCreationsHangLeavePlacesForAHealthyOne() {
+        hangInCreations(7, 7);
+        hangInCreations(7, 14);
+        hangInCreations(7, 15);
+
+        hold(pool(limit(20)), 5);
+
+        assertThat(hanging).hasValue(15);
+    }
+
+    @Test
+    void aStartFillsMinWhileAnotherMembersCreationsHang() {
+        hangInCreations(15, 15);
+
+        closing(builder(limit(20)).min(5).build());
+
+        assertThat(items.alive).hasValue(5);
+    }
+
+    /** Adds a member whose server is silent to a limit of 20, and waits until this many creations hang in all. */
+    private void hangInCreations(int callers, int inAll) {
+        CompletableFuture<Object> answer = new CompletableFuture<>();
+        ItemFactory<Object> silent = () -> {
+            hanging.incrementAndGet();
+            return answer.join();
+        };
+        Pool<Object> pool = closing(Pool.builder(silent)
+                .limit(limit(20))
+                .maxConcurrentCreates(callers)
+                .closeTimeout(Duration.ofMillis(1))
+                .build());
+        closing(() -> answer.completeExceptionally(new IOException("the test is over")));
+        IntStream.range(0, callers).forEach(caller -> ask(pool));
+        await().until(() -> hanging.get() >= inAll);
     }
 
     @Test
@@ -305,7 +349,8 @@ class SharingTest extends FleetFixture {
         String process = commands.zrange(prefix + "sizes", 0, -1).get(0);
         assertThat(commands.zscore(prefix + "sizes", process)).isEqualTo(2);
         assertThat(commands.zrange(prefix + "deadlines", 0, -1)).containsExactlyInAnyOrder(process, process + ":1");
-        assertThat(commands.hget(prefix + "claims", process + ":1")).matches("\\d+ 2 2 1 2 \\d{13} \\d+ 0 0");
+        assertThat(commands.hget(prefix + "claims", process + ":1"))
+                .matches("\\d+ 2 2 1 2 \\d{13} \\d+ 0 0 [0-2] [01]");
         assertThat(commands.hgetall(prefix + "state"))
                 .containsAllEntriesOf(Map.of("held", "2", "wanted", "1", "entries", "4"))
                 .containsKeys("server", "calledAt", "recoverUntil", "spareUntil", "contendedUntil")
