@@ -6,6 +6,8 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.slf4j.LoggerFactory;
@@ -17,7 +19,13 @@ class ClosingTest extends FleetFixture {
     void aCleanCloseLogsNoWarning() throws Exception {
         String url = redis().url();
         var lettuce = (Logger) LoggerFactory.getLogger("io.lettuce");
-        var log = new ListAppender<ILoggingEvent>();
+        var log = new ListAppender<ILoggingEvent>() {
+            @Override
+            protected void append(ILoggingEvent line) {
+                line.prepareForDeferredProcessing();
+                super.append(line);
+            }
+        };
         log.start();
         lettuce.setLevel(Level.WARN);
         lettuce.addAppender(log);
@@ -33,6 +41,13 @@ class ClosingTest extends FleetFixture {
             }
         }
 
-        assertThat(log.list).isEmpty();
+        // On this thread, the clients of earlier tests may still be trying to reconnect.
+        CompletableFuture<String> sharedTimer = new CompletableFuture<>();
+        RESOURCES
+                .timer()
+                .newTimeout(due -> sharedTimer.complete(Thread.currentThread().getName()), 0, TimeUnit.SECONDS);
+        assertThat(log.list)
+                .filteredOn(line -> !line.getThreadName().equals(sharedTimer.join()))
+                .isEmpty();
     }
 }
