@@ -95,6 +95,11 @@ public final class ClientLease<T> implements AutoCloseable {
         return (running != null && running.isClosed()) || !lease().isHeld();
     }
 
+    /** Whether the pool has ended the lease, and its holder has not. */
+    boolean wasTakenBack() {
+        return !endedByHolder && !lease().isHeld();
+    }
+
     /** Retires the item at release, unless it or its factory says that it is reusable after this failure. */
     public void failed(Throwable failure) {
         failed(lease(), failure);

@@ -3,10 +3,12 @@ package dev.pooled.support;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.FilterInputStream;
+import java.io.Flushable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.nio.channels.WritableByteChannel;
 
 /**
  * Ties a stream, a reader, a writer or a channel to a lease. Its generated wrapper has to extend the stream's class, so
@@ -36,6 +38,17 @@ public final class GuardedStream<S> extends Guarded<S> {
     GuardedStream(ClientLease<?> lease, S target, Closing closing) {
         super(lease, target);
         this.closing = closing;
+    }
+
+    /**
+     * Says whether the holder's {@code close()} has nothing left to do. If the lease was taken back, closing an output must
+     * fail like any other use, since what was written may never have arrived.
+     */
+    public boolean needsNoClose() {
+        return lease().isClosed()
+                && (isForgotten()
+                        || !lease().wasTakenBack()
+                        || !(target() instanceof Flushable || target() instanceof WritableByteChannel));
     }
 
     /** Comes before the holder's {@code close()}, which may end the item even if it fails. */

@@ -159,6 +159,10 @@ final class MethodWriter {
             body.beginControlFlow("if (!$L.beginAbort())", lease)
                     .addStatement("return")
                     .endControlFlow();
+        } else if (method.effect() == Effect.CLOSES_GUARDED && place == Place.STREAM) {
+            body.beginControlFlow("if ($L.needsNoClose())", guarded())
+                    .addStatement("return")
+                    .endControlFlow();
         } else if (answer != null || method.effect() == Effect.CLOSES_GUARDED) {
             body.beginControlFlow("if ($L.isClosed())", lease)
                     .addStatement(answer == null ? "return" : "return " + answer)

@@ -79,8 +79,8 @@ class FindingALeakTest {
         try (Pool<Object> pool = Pool.builder(Object::new).build()) {
             Lease<Object> held = pool.lease();
             for (LeaseInfo lease : pool.leases()) {
-                report.add(
-                        lease.holder() + " has had an item for " + lease.age().toSeconds() + " s");
+                report.add(lease.holder() + " has had an item for at least "
+                        + lease.age().toSeconds() + " s");
             }
             held.release();
         }
