@@ -2,7 +2,10 @@ package dev.pooled.survival;
 
 import java.util.Optional;
 
-/** Decides at which step of the engine an error is thrown. A step is any call, which includes every constructor. */
+/**
+ * Decides at which step of the engine an error is thrown. A step is any call, which includes every constructor. Calls
+ * between which nothing changes count as one, since an error at any of them leaves the same state to the same handlers.
+ */
 public final class Faults {
     /** It has no stack trace of its own, so that throwing it is quick. */
     @SuppressWarnings("StaticAssignmentOfThrowable")
@@ -11,6 +14,7 @@ public final class Faults {
     private static long stepsLeft = Long.MAX_VALUE;
     private static boolean lasting;
     private static boolean failing;
+    private static boolean changed;
     private static StackTraceElement[] where;
 
     private Faults() {}
@@ -18,6 +22,7 @@ public final class Faults {
     /** Fails one step. If it {@code lasts}, all later steps fail too, as on a full stack or heap, until {@link #recover} */
     public static void failAt(long step, boolean lasts) {
         stepsLeft = step;
+        changed = true;
         lasting = lasts;
         failing = false;
         where = null;
@@ -28,11 +33,18 @@ public final class Faults {
         if (failing) {
             throw ERROR;
         }
-        if (stepsLeft-- == 0) {
+        boolean counts = changed;
+        changed = false;
+        if (counts && stepsLeft-- == 0) {
             failing = lasting;
             where = new Throwable().getStackTrace();
             throw ERROR;
         }
+    }
+
+    /** Called by the instrumented engine wherever memory, or the handlers in force, may change. */
+    public static void change() {
+        changed = true;
     }
 
     public static void recover() {

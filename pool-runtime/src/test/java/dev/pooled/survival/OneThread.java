@@ -98,6 +98,7 @@ public final class OneThread implements Clock, Scheduler, Workers, Workers.TaskQ
             tasks.add(task);
         }
         // A real queue has more to do once it has the task.
+        Faults.change();
         Faults.step();
     }
 
