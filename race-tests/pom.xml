@@ -18,9 +18,8 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <!-- The end check accounts for every lease, whether or not a race keeps its future. -->
     <errorprone.module>-Xep:FutureReturnValueIgnored:OFF</errorprone.module>
-    <!-- Per race: interleavings that switch at lock-free steps, and ones that switch anywhere. -->
+    <!-- Per race, the interleavings that switch at lock-free steps. -->
     <races.interleavings>400</races.interleavings>
-    <races.fineInterleavings>0</races.fineInterleavings>
     <!-- The length of the stress tests. -->
     <races.rounds>2000000</races.rounds>
     <!-- The short run is over before the optimising compiler would pay off. -->
@@ -69,7 +68,6 @@
           </argLine>
           <systemPropertyVariables>
             <races.interleavings>${races.interleavings}</races.interleavings>
-            <races.fineInterleavings>${races.fineInterleavings}</races.fineInterleavings>
             <!-- It warns of every lambda that it meets. -->
             <lincheck.logLevel>ERROR</lincheck.logLevel>
           </systemPropertyVariables>
@@ -105,6 +103,32 @@
         <races.rounds>40000000</races.rounds>
         <races.jit></races.jit>
       </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <forkCount>1C</forkCount>
+            </configuration>
+            <executions>
+              <execution>
+                <!-- In JVMs of its own, since it instruments more classes. -->
+                <id>every-step</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>every-step</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <races.switchPoints>EVERY_STEP</races.switchPoints>
+                    <races.interleavings>${races.fineInterleavings}</races.interleavings>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

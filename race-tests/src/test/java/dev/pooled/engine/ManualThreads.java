@@ -25,6 +25,7 @@ final class ManualThreads implements Scheduler, Scheduler.Alarm, Workers, Worker
     }
 
     private Task nextTask() {
+        Race.letOthersRun();
         return tasks.poll();
     }
 
@@ -41,6 +42,7 @@ final class ManualThreads implements Scheduler, Scheduler.Alarm, Workers, Worker
 
     @Override
     public void submit(Task task) {
+        Race.letOthersRun();
         tasks.add(task);
     }
 

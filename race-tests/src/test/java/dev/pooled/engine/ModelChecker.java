@@ -7,17 +7,13 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import net.bytebuddy.agent.ByteBuddyAgent;
 import org.jetbrains.kotlinx.lincheck.Actor;
 import org.jetbrains.kotlinx.lincheck.execution.ExecutionResult;
 import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
 import org.jetbrains.kotlinx.lincheck.util.ExceptionResult;
-import org.jetbrains.lincheck.datastructures.ManagedStrategyGuarantee;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.Validate;
 import org.jetbrains.lincheck.datastructures.verifier.Verifier;
-import org.jetbrains.lincheck.jvm.agent.InstrumentationMode;
-import org.jetbrains.lincheck.jvm.agent.LincheckInstrumentation;
 
 /**
  * Has Lincheck run a race in one interleaving after another, those with the fewest thread switches first. The order is
@@ -25,7 +21,8 @@ import org.jetbrains.lincheck.jvm.agent.LincheckInstrumentation;
  */
 public final class ModelChecker {
     private static final int INTERLEAVINGS = Integer.getInteger("races.interleavings", 400);
-    private static final int FINE_INTERLEAVINGS = Integer.getInteger("races.fineInterleavings", 0);
+    private static final SwitchPoints POINTS =
+            SwitchPoints.valueOf(System.getProperty("races.switchPoints", "LOCK_FREE_STEPS"));
 
     /** Above the longest spin of the engine, which would otherwise count as a livelock. */
     private static final int LOOP_BOUND = 200;
@@ -37,10 +34,7 @@ public final class ModelChecker {
     private static Supplier<Race> current;
 
     static {
-        // Left to itself, Lincheck instruments the engine and restores it for every race, which takes seconds each
-        // time.
-        LincheckInstrumentation.INSTANCE.attachJavaAgentStatically(ByteBuddyAgent.install());
-        LincheckInstrumentation.INSTANCE.install(InstrumentationMode.MODEL_CHECKING);
+        Agent.install(POINTS);
     }
 
     private ModelChecker() {}
@@ -55,21 +49,15 @@ public final class ModelChecker {
             script.accept(race);
             return race;
         };
-        explore(SwitchPoints.LOCK_FREE_STEPS, INTERLEAVINGS);
-        if (FINE_INTERLEAVINGS > 0) {
-            explore(SwitchPoints.EVERY_STEP, FINE_INTERLEAVINGS);
-        }
-    }
 
-    private static void explore(List<ManagedStrategyGuarantee> points, int interleavings) {
         List<List<Actor>> threads = IntStream.range(0, current.get().threads().size())
                 .mapToObj(thread -> List.of(new Actor(Subject.RUN, List.of(thread))))
                 .toList();
         ModelCheckingOptions options = new ModelCheckingOptions();
-        points.forEach(options::addGuarantee);
+        POINTS.guarantees().forEach(options::addGuarantee);
         options.iterations(0)
                 .addCustomScenario(new ExecutionScenario(List.of(), threads, List.of(), null))
-                .invocationsPerIteration(interleavings)
+                .invocationsPerIteration(INTERLEAVINGS)
                 .verifier(NothingThrown.class)
                 .loopBound(LOOP_BOUND)
                 .invocationTimeout$lincheck(PATIENCE.toMillis())

@@ -36,6 +36,8 @@ final class Race implements Clock {
         DELIVERS_INLINE,
         /** Its clock runs so fast that every blocked thread is owed a hand-over. Otherwise it stands still. */
         WAITERS_AGE,
+        /** Has a {@code maxLeaseTime}. */
+        TAKES_BACK,
         /** The pool is {@link #keyed}, and starts empty. */
         KEYED,
         /** The keyed pool is under a shared limit, of which {@link #pool} holds every place at first. */
@@ -69,6 +71,7 @@ final class Race implements Clock {
                 .fair(traits.contains(Trait.FAIR))
                 .inlineReadyCheck(traits.contains(Trait.CHECKS_INLINE))
                 .max(items)
+                .maxLeaseTime(traits.contains(Trait.TAKES_BACK) ? TIMEOUT : PoolOptions.NO_LIMIT)
                 .idleTimeout(traits.contains(Trait.SHRINKS) ? Duration.ofDays(1) : PoolOptions.NO_LIMIT);
         idle = new IdleSlots<>(traits.contains(Trait.SHRINKS));
         Blueprint<Item> blueprint = new Blueprint<>(
@@ -204,6 +207,14 @@ final class Race implements Clock {
     void endTurns() {
         now += Duration.ofMillis(250).toNanos();
         background.runTimer();
+    }
+
+    /** Has the pool see the leases that are out, and then lets {@code maxLeaseTime} pass for them. */
+    void outlastLeases() {
+        for (int sweep = 0; sweep < 2; sweep++) {
+            now += TIMEOUT.toNanos();
+            partition.run();
+        }
     }
 
     /** Lets the lease timeout pass for everybody who waits now. */

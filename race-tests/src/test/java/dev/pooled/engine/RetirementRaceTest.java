@@ -4,10 +4,13 @@ import static dev.pooled.engine.ModelChecker.check;
 import static dev.pooled.engine.Race.Trait.CHECKS_INLINE;
 import static dev.pooled.engine.Race.Trait.RESETS;
 import static dev.pooled.engine.Race.Trait.SHRINKS;
+import static dev.pooled.engine.Race.Trait.TAKES_BACK;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pooled.Lease;
+import dev.pooled.LeaseTimeoutException;
 import dev.pooled.PoolClosedException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -15,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Lease and release against clear, close and resize. */
+/** Lease and release against clear, close, resize and {@code maxLeaseTime}. */
 class RetirementRaceTest {
     static Stream<List<Race.Trait>> shortAndLongPath() {
         return Stream.of(List.of(), List.of(CHECKS_INLINE, RESETS), List.of(SHRINKS));
@@ -79,6 +82,29 @@ class RetirementRaceTest {
                 future.cancel(false);
             });
             race.afterwards(() -> assertThat(race.pool.stats().totalDestroyed()).isOne());
+        });
+    }
+
+    /** A holder who is held up anywhere must not get, or end, the lease of the one who comes after the take-back. */
+    @Test
+    void aLeaseThatIsTakenBackLeavesTheNextOneAlone() {
+        check(1, List.of(TAKES_BACK), race -> {
+            race.threads(
+                    () -> {
+                        try (SlotLease<Item> lease = race.pool.lease(Duration.ZERO)) {
+                            if (!race.held.isEmpty() && race.held.get(0).get() == lease.item) {
+                                throw new IllegalStateException("it was given the next holder's item");
+                            }
+                        } catch (LeaseTimeoutException expected) {
+                            // The other thread has the item, or its replacement is not there yet.
+                        }
+                    },
+                    () -> {
+                        race.outlastLeases();
+                        race.background.runWorkers();
+                        race.ask();
+                    });
+            race.afterwards(() -> assertThat(race.held).hasSize(1));
         });
     }
 

@@ -2,14 +2,8 @@ package dev.pooled.engine;
 
 import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
 
-import dev.pooled.engine.core.Partition;
-import dev.pooled.engine.core.Rules;
-import dev.pooled.engine.event.Events;
-import dev.pooled.engine.exec.Tie;
 import dev.pooled.engine.exec.Time;
-import dev.pooled.engine.hook.Hooks;
 import dev.pooled.engine.slot.IdleSlots;
-import dev.pooled.option.OptionText;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -20,79 +14,65 @@ import org.jetbrains.lincheck.datastructures.ManagedStrategyGuarantee.GuaranteeB
  * Where the model checker may switch threads. Left alone it does so at every field access, and would spend nearly all
  * its interleavings inside the pool's lock. Code that is not named here keeps all its switch points.
  *
- * <p>The first rule that matches a call decides. An <i>atomic</i> call has one switch point before it, and an
- * <i>ignored</i> one has none; neither may block. A <i>muted</i> call has none in its own code, but keeps those of what
- * it calls.
+ * <p>A <i>spared</i> class is not instrumented, so it has no switch points, but what it calls keeps its own. It must not
+ * call that with a lock held. For the calls that other classes make, the first rule that matches decides. An <i>atomic</i> call
+ * has one switch point before it, and an <i>ignored</i> one has none; neither may block. A <i>muted</i> call has none in
+ * its own code, but keeps those of what it calls.
  */
-final class SwitchPoints {
-    private static final String CORE = Partition.class.getPackageName() + ".";
-
-    private static final String HOOK = Hooks.class.getPackageName();
-
-    /** Every step of the engine, though not of the JDK's collections or of the tests' bookkeeping. */
-    static final List<ManagedStrategyGuarantee> EVERY_STEP = List.of(
-            classes(EndCheck.class, Item.class, Tie.class, OptionText.class, ThreadLocal.class)
-                    .ignore(),
-            methods(Race.class, "letOthersRun").treatAsAtomic(),
-            methods(Race.class, "nanoTime", "threads").ignore(),
-            methods(ManualThreads.class, "submit", "nextTask").treatAsAtomic(),
-            // Muting Race matters: elsewhere Lincheck lets park return for no reason, which hides a forgotten unpark.
-            classes(Race.class, ManualThreads.class).mute$lincheck(),
-            forClasses(SwitchPoints::isCollection).allMethods().mute$lincheck());
-
+enum SwitchPoints {
     /** Taking the lock, and what a thread without it can see: slot words, the stack, the gate, verdicts and nudges. */
-    static final List<ManagedStrategyGuarantee> LOCK_FREE_STEPS = Stream.concat(
-                    EVERY_STEP.stream(),
-                    Stream.of(
-                            methods(IdleSlots.class, "hinted", "released", "hintCell", "at")
-                                    .ignore(),
-                            forClasses(CORE + "Inventory")
-                                    .methods("isAboveMax", "items", "taken", "min", "spare", "room")
-                                    .ignore(),
-                            forClasses(CORE + "Dispatcher")
-                                    .methods("wantsIdleItem", "needsMoreChecks")
-                                    .ignore(),
-                            inCore(
-                                            "WaitQueue",
-                                            "Growth",
-                                            "Calls",
-                                            "Upkeep",
-                                            "Health",
-                                            "Fitness",
-                                            "Census",
-                                            "Goals",
-                                            "Outbox")
-                                    .ignore(),
-                            forClasses(SwitchPoints::isUnderALockOfSharing)
-                                    .allMethods()
-                                    .ignore(),
-                            methods(Time.class, "now", "after").ignore(),
-                            classes(Events.class, Rules.class).ignore(),
-                            forClasses(SwitchPoints::isUnderLockOrOnAWorker)
-                                    .allMethods()
-                                    .mute$lincheck(),
-                            methods(Waits.class, "park").mute$lincheck(),
-                            classes(Lifecycle.class, Deliveries.class, Time.class, CompletableFuture.class)
-                                    .mute$lincheck()))
-            .toList();
+    LOCK_FREE_STEPS,
+    /** Every step of the engine, though not of the JDK's collections or of the tests' bookkeeping. */
+    EVERY_STEP;
 
-    private SwitchPoints() {}
+    private static final String CORE = "dev.pooled.engine.core.";
 
-    private static boolean isUnderLockOrOnAWorker(String name) {
-        return name.startsWith(HOOK)
-                || (name.startsWith(CORE) && !name.endsWith("Waiter") && !name.endsWith(".Partition"));
-    }
-
-    private static boolean isUnderALockOfSharing(String name) {
-        return name.startsWith("dev.pooled.arbiter.") || name.endsWith(".UseOrder");
-    }
-
-    private static GuaranteeBuilder inCore(String... simpleNames) {
-        return anyOf(Stream.of(simpleNames).map(name -> CORE + name));
+    /** Called while classes load, so it names none. */
+    boolean spares(String name) {
+        return isCollection(name)
+                || name.startsWith("org.")
+                || name.startsWith("dev.pooled.option.")
+                || name.endsWith(".Tie")
+                || name.equals("dev.pooled.PoolOptions")
+                || name.equals("dev.pooled.PoolBuilder")
+                || (this == LOCK_FREE_STEPS && isNotLockFree(name));
     }
 
     private static boolean isCollection(String name) {
         return name.startsWith("java.util.") && !name.startsWith("java.util.concurrent.");
+    }
+
+    private static boolean isNotLockFree(String name) {
+        return name.startsWith("dev.pooled.engine.hook.")
+                || name.startsWith("dev.pooled.arbiter.")
+                || name.endsWith(".UseOrder")
+                || name.endsWith(".Wiring")
+                || (name.startsWith(CORE)
+                        && !name.endsWith("Waiter")
+                        && !name.endsWith(".Partition")
+                        && !name.endsWith(".Place"));
+    }
+
+    List<ManagedStrategyGuarantee> guarantees() {
+        Stream<ManagedStrategyGuarantee> always = Stream.of(
+                classes(EndCheck.class, Item.class, ThreadLocal.class).ignore(),
+                methods(Race.class, "letOthersRun").treatAsAtomic(),
+                methods(Race.class, "nanoTime", "threads").ignore(),
+
+                // Muting Race matters: elsewhere Lincheck lets park return for no reason, which hides a forgotten
+                // unpark.
+                classes(Race.class, ManualThreads.class).mute$lincheck());
+        Stream<ManagedStrategyGuarantee> lockFree = Stream.of(
+                methods(IdleSlots.class, "hinted", "released", "hintCell", "at", "noteTaken", "countLeases")
+                        .ignore(),
+                forClasses(name -> name.startsWith("dev.pooled.engine.event."))
+                        .allMethods()
+                        .ignore(),
+                methods(Waits.class, "park").mute$lincheck(),
+                classes(Lifecycle.class, Deliveries.class, Time.class, CompletableFuture.class)
+                        .mute$lincheck());
+        return Stream.concat(always, this == LOCK_FREE_STEPS ? lockFree : Stream.empty())
+                .toList();
     }
 
     private static GuaranteeBuilder classes(Class<?>... classes) {
