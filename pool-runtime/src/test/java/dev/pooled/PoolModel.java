@@ -145,6 +145,7 @@ final class PoolModel {
     private void create() {
         failing = serverDown;
         if (!serverDown) {
+            clearedThisSecond = false;
             created++;
             idle++;
             return;

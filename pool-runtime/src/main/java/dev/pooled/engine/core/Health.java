@@ -62,7 +62,7 @@ final class Health {
     private long restingSince = Time.NEVER;
     private boolean hasItems;
 
-    /** When a clear last cut a pause short. */
+    /** When a clear last cut a pause of this outage short. */
     private long hurriedAt = -SLOW;
 
     /** Whether a clear has come since the latest failure, so that the pause is as short as for a caller. */
@@ -108,6 +108,7 @@ final class Health {
         latest = null;
         failures = 0;
         failuresSinceSuccess = 0;
+        hurriedAt = -SLOW;
     }
 
     void checkFailed(long now) {
@@ -116,13 +117,19 @@ final class Health {
 
     /** Learns what is usual from a hook that has succeeded. */
     void took(Step purpose, long nanos) {
-        creationTook = purpose == Step.CREATE ? nanos : creationTook;
-        checkTook = purpose == Step.CREATE ? checkTook : nanos;
+        if (purpose == Step.CREATE) {
+            creationTook = nanos;
+        } else if (Math.max(nanos, checkTook) > SLOW / 2) {
+            // Quicker ones make no difference.
+            checkTook = nanos;
+        }
     }
 
     /** Told at every settle whether there is cause for suspicion. */
     void suspect(boolean cause) {
-        state = isDown() ? state : cause ? State.SUSPECT : State.HEALTHY;
+        if (state == (cause ? State.HEALTHY : State.SUSPECT)) {
+            state = cause ? State.SUSPECT : State.HEALTHY;
+        }
     }
 
     /** Told at every settle while {@link #hasFailed} whether there is a reason to create, and whether there are items. */

@@ -30,6 +30,7 @@ class HealthTest {
             failed unneeded 1000 needed 5000 needed            | DOWN    |  100 |   100
             failed failed cleared                              | DOWN    |    0 |     0
             failed cleared failed cleared                      | DOWN    |  200 |   200
+            failed cleared created failed cleared              | DOWN    |    0 |     0
             failed cleared 1000 failed cleared                 | DOWN    |    0 |     0
             """)
     void follows(String story, Health.State state, Long forCaller, Long forMin) {
