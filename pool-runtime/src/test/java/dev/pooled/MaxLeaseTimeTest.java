@@ -186,6 +186,17 @@ class MaxLeaseTimeTest extends ContractFixture {
     }
 
     @Test
+    void aLeakThatOutlastsTheWaitOfACloseIsStillTakenBack() {
+        start(limited());
+        leak();
+        pool.closeWithin(Duration.ZERO);
+
+        passTheLimit();
+
+        events.awaitDestroyed(DestroyReason.MAX_LEASE_TIME);
+    }
+
+    @Test
     void aThreadThatIsHeldUpOnItsWayToALeaseNeverGetsTheNextHoldersItem() {
         Gate told = factory.gate();
         start(limited().min(1).listener(new PoolListener() {

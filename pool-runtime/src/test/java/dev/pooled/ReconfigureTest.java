@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -75,6 +76,27 @@ class ReconfigureTest extends ContractFixture {
                 .isInstanceOf(TooManyWaitersException.class)
                 .hasMessageContaining("maxWaiters (1)");
         assertStillWaiting(first, second);
+    }
+
+    @Test
+    void aLowerMaxWaitersSparesThoseWhoWaitForAnotherKeysPlace() {
+        try (KeyedPool<String, Object> keyed = KeyedPool.<String, Object>builder(key -> new Object())
+                .max(1)
+                .environment(environment)
+                .build()) {
+            Lease<Object> held = keyed.lease("a");
+            var waiters = List.of(keyed.leaseAsync("b"), keyed.leaseAsync("b"));
+
+            keyed.reconfigure(Map.of("maxWaiters", "1"));
+
+            var newcomer = keyed.leaseAsync("b");
+            int queued = keyed.stats("b").queued();
+            // Before the assertions, since the close would wait for the holder on a clock that stands still.
+            waiters.forEach(waiter -> waiter.cancel(false));
+            held.release();
+            assertThat(newcomer).isCompletedExceptionally();
+            assertThat(queued).isEqualTo(2);
+        }
     }
 
     @ParameterizedTest

@@ -72,7 +72,7 @@ final class Waits<T> {
                 ThreadWaiter<T> earlier = waiter;
                 waiter = new ThreadWaiter<>(since, deadline, trace, waitsForHolders);
                 waiter.holds = holdings.holds();
-                waiter.held = holdings.held();
+                waiter.depth = holdings.depth();
                 waiter.isJob = holdings.isJob();
                 if (waiter.holds > 0) {
                     partition.pool.deadlocks.block(waiter, partition.source());
@@ -94,8 +94,8 @@ final class Waits<T> {
                 turn = Slot.isLeased(turn) ? turn : check.pass(partition, place, turn, partition.fitness.now());
                 if (Slot.isLeased(turn)) {
                     partition.idle.granted(place);
-                    if (waiter.held > 0) {
-                        place.setDepth(waiter.held + 1);
+                    if (waiter.depth > 0) {
+                        place.setDepth(waiter.depth + 1);
                     }
                     place.begin(turn, time.now(), events.timesLeases());
                     events.leaseGranted(since);

@@ -86,10 +86,10 @@ final class Census<T> {
         Tally tally = new Tally();
         int idle = 0;
         int items = 0;
-        long leases = -events.undelivered() - stock.turnsWithoutLease;
+        long leases = -stock.turnsWithoutLease;
         for (Place<T> place : inventory.places()) {
             long word = place.word;
-            leases += Slot.leases(word);
+            leases += Slot.leases(word) - place.undelivered;
             items += place.item == null ? 0 : 1;
             if (Slot.isUnused(word)) {
                 idle++;

@@ -49,6 +49,9 @@ final class Dispatcher<T> {
     /** Whether the present operation is one after which a key's dispatcher is dropped, if nothing is going on. */
     private boolean mayRest = true;
 
+    /** The {@code maxWaiters} under which the latest waiter was let in. A lower one is only for those who come later. */
+    private int admittedUnder;
+
     Dispatcher(Partition<T> partition, Stock stock, Job.Source<T> jobs) {
         this.partition = partition;
         this.stock = stock;
@@ -96,7 +99,8 @@ final class Dispatcher<T> {
         inventory.releaseHeldBack();
         goals.settle();
         // Whether a place is still coming depends on other keys and pools, which do not tell this one.
-        if (inventory.isShort() && (waiters.hasImpatient() || waiters.size() > rules.maxWaiters || !goals.isEmpty())) {
+        if (inventory.isShort()
+                && (waiters.hasImpatient() || waiters.size() > maxWaitersOfLine() || !goals.isEmpty())) {
             outbox.lookAgainAtOnce(time.now());
         }
     }
@@ -176,7 +180,9 @@ final class Dispatcher<T> {
     private void updateGate() {
         boolean barred = stock.closed || isBarred();
         boolean strict = barred || rules.fair || rules.alwaysQueues || waiters.hasFutures() || waiters.ranked() > 0;
-        ThreadWaiter<T> passable = !strict && waiters.first() instanceof ThreadWaiter<T> first ? first : null;
+        // A tryLease that was passed would be waiting for a holder.
+        ThreadWaiter<T> passable =
+                !strict && waiters.first() instanceof ThreadWaiter<T> first && first.waitsForHolders ? first : null;
         if (passable != null && !passable.hasHadGrace()) {
             ThreadWaiter<T> before = gate.overtakable();
             // Whoever finds the line empty is first from the moment that they came.
@@ -227,7 +233,7 @@ final class Dispatcher<T> {
         }
         if (!(waiter instanceof ThreadWaiter)) {
             place.begin(grant.turn, time.now(), events.timesLeases());
-            events.countUndelivered(1);
+            place.countUndelivered(1);
         }
         softLimit.served(waiter);
         waiters.dismiss(waiter);
@@ -251,7 +257,9 @@ final class Dispatcher<T> {
         } else {
             waiters.restore(waiter, earlier.ticket);
         }
-        stock.unusedSince = Time.NEVER;
+        if (rules.keyed) {
+            stock.unusedSince = Time.NEVER;
+        }
         settle();
         if (waiter.queued && upkeep.sampleIfDue(now)) {
             settle();
@@ -264,7 +272,10 @@ final class Dispatcher<T> {
             return Partition.Joined.SERVED;
         }
         if (earlier == null
-                && waiters.size() > (waiter.waitsForHolders ? mostWaiters() : growth.servableWithoutRelease(true))) {
+                && waiters.size()
+                        > (waiter.waitsForHolders
+                                ? mostWaiters(rules.maxWaiters)
+                                : growth.servableWithoutRelease(true))) {
             withdraw(waiter, refusals.tooManyWaiters);
         } else if (now >= waiter.deadline) {
             withdraw(waiter, census.timeouts(now, "an item", true).apply(waiter.since));
@@ -272,9 +283,14 @@ final class Dispatcher<T> {
                 outbox.lookAgainSoon(now);
             }
         } else {
+            if (admittedUnder != rules.maxWaiters && earlier == null && waiter.waitsForHolders) {
+                admittedUnder = rules.maxWaiters;
+            }
             watch(waiter.deadline, now);
             softLimit.joined(waiter, now);
-            stock.peakQueued = Math.max(stock.peakQueued, waiters.size());
+            if (waiters.size() > stock.peakQueued) {
+                stock.peakQueued = waiters.size();
+            }
             waiter.waiting = true;
             return waiters.size() > calls.count(Step.CHECK, Status.ON_TIME)
                     ? Partition.Joined.WAITING
@@ -283,10 +299,14 @@ final class Dispatcher<T> {
         return Partition.Joined.SERVED;
     }
 
-    private long mostWaiters() {
-        return rules.maxWaiters == PoolOptions.UNLIMITED
+    private int maxWaitersOfLine() {
+        return Math.max(admittedUnder, rules.maxWaiters);
+    }
+
+    private long mostWaiters(int maxWaiters) {
+        return maxWaiters == PoolOptions.UNLIMITED
                 ? Long.MAX_VALUE
-                : (long) rules.maxWaiters + growth.servableWithoutRelease(false);
+                : (long) maxWaiters + growth.servableWithoutRelease(false);
     }
 
     private void watch(long deadline, long now) {
@@ -337,7 +357,9 @@ final class Dispatcher<T> {
 
     void ended(FactoryCall<T> call, Outcome outcome) {
         // Checks and resets come with every lease, and would have the dispatcher made anew each time.
-        mayRest |= call.purpose == Step.CREATE || call.purpose == Step.DESTROY;
+        if (call.purpose == Step.CREATE || call.purpose == Step.DESTROY) {
+            mayRest = true;
+        }
         if (!call.hasEnded()) {
             if (call.purpose == Step.DESTROY) {
                 // Before the call ends, or a repair would find an item to destroy again.
@@ -459,7 +481,7 @@ final class Dispatcher<T> {
         }
         if (calls.count(Step.CREATE, Status.SLOW) > slowCreations || inventory.isShort()) {
             // They were let in because new items used to come quickly.
-            waiters.refuseBeyond(mostWaiters(), refusals.tooManyWaiters);
+            waiters.refuseBeyond(mostWaiters(maxWaitersOfLine()), refusals.tooManyWaiters);
         }
         if (waiters.hasOverdue(now)) {
             waiters.refuseOverdue(now, census.timeouts(now, "an item", true));
@@ -572,6 +594,8 @@ final class Dispatcher<T> {
             census.count(time.now());
             outbox.upkeep.cancel();
         } else if (!due
+                // Its sweeps then run on the deadlines' alarm.
+                || stock.closed
                 || inventory.places().size() > MOST_PLACES_AT_REST
                 || census.exhaustion.isRunning()
                 || upkeep.watchesCallers()

@@ -76,7 +76,9 @@ final class Growth<T> {
 
     void grow() {
         boolean suspended = pool.suspended;
-        trial = trial && !suspended && inventory.items() == 0;
+        if (trial && (suspended || inventory.items() > 0)) {
+            trial = false;
+        }
         int belowMin = trial ? Math.max(1, inventory.min()) : -inventory.spare();
         int room = inventory.room();
         Waiter<T> first = waiters.first();

@@ -187,7 +187,7 @@ public final class Nesting {
     }
 
     /** What a thread that must queue holds already, as {@link Waiter} has it. */
-    public record Holdings(int holds, int held, boolean isJob) {
+    public record Holdings(int holds, int depth, boolean isJob) {
         public static final Holdings NONE = new Holdings(0, 0, false);
     }
 

@@ -94,8 +94,10 @@ public final class Partition<T> implements Runnable {
         synchronized (this) {
             boolean needsRepair = unfinished || damage.found;
             unfinished = true;
-            Dispatcher<T> working = dispatcher == null ? new Dispatcher<>(this, stock, jobs.apply(this)) : dispatcher;
-            dispatcher = working;
+            if (dispatcher == null) {
+                dispatcher = new Dispatcher<>(this, stock, jobs.apply(this));
+            }
+            Dispatcher<T> working = dispatcher;
             if (needsRepair) {
                 damage.found = false;
                 working.repair();

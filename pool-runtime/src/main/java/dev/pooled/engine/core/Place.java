@@ -4,6 +4,8 @@ import dev.pooled.engine.exec.Tie;
 import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.slot.Damage;
 import dev.pooled.engine.slot.Slot;
+import dev.pooled.internal.Handles;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * the slot's owner and is published through the word.
  */
 public final class Place<T> extends Slot {
+    private static final VarHandle UNDELIVERED = Handles.of(MethodHandles.lookup(), "undelivered", long.class);
+
     /** Null only while the place is vacant or its item is being created. */
     @SuppressWarnings("NullAway")
     public T item;
@@ -43,6 +47,9 @@ public final class Place<T> extends Slot {
     /** Watches the latest lease that came from a future. */
     @Nullable
     LeaseTracker tracker;
+
+    /** Turns granted to futures that have not got them, or never will. They do not count as leases. */
+    volatile long undelivered;
 
     /** The stamp at which the item would have had no use. */
     long unusedStamp;
@@ -82,6 +89,10 @@ public final class Place<T> extends Slot {
             reported = false;
         }
         return seen;
+    }
+
+    public void countUndelivered(long change) {
+        long unused = (long) UNDELIVERED.getAndAdd(this, change);
     }
 
     /** Lets the item's threads end. */

@@ -93,7 +93,7 @@ final class SoftLimit<T> {
         return nesting.reserveAbove(0) > 0
                 && circulating() > besideReserve(0, false)
                 && (!pool.rules.keyed || inventory.keptFrom(0) > 0)
-                && (first == null || !(first.held > 0 ? first.isJob : first.mayUseReserve));
+                && (first == null || !(first.depth > 0 ? first.isJob : first.mayUseReserve));
     }
 
     boolean mayUnshelve() {
@@ -127,7 +127,7 @@ final class SoftLimit<T> {
         if (nesting.reserveAbove(0) > 0 && !waiter.isJob) {
             progressAt = pool.time.now();
             nesting.progressAt = progressAt;
-            if (waiter.held > 0) {
+            if (waiter.depth > 0) {
                 nesting.nestedAt = progressAt;
             } else if (waiter.heldBack) {
                 nesting.heldBack++;
@@ -202,12 +202,12 @@ final class SoftLimit<T> {
     private void giveUpReserveIfStalled(long now) {
         Waiter<T> ordinary = null;
         for (Waiter<T> waiter = waiters.first(); waiter != null && ordinary == null; waiter = waiter.behind) {
-            if (waiter.held > 0 && !waiter.isJob) {
+            if (waiter.depth > 0 && !waiter.isJob) {
                 // Lending it now would only add to those who wait for it.
                 served(waiter);
                 return;
             }
-            ordinary = waiter.held == 0 ? waiter : null;
+            ordinary = waiter.depth == 0 ? waiter : null;
         }
         // Callers who wait for a backend would not be helped.
         boolean isInTheWay = calls.count(Step.CREATE, Status.ON_TIME) == 0
@@ -248,7 +248,7 @@ final class SoftLimit<T> {
             pool.deadlocks.brokenAt = now;
             nesting.deadlocked();
             for (ThreadWaiter<T> holder : holders) {
-                if (holder.held == 0) {
+                if (holder.depth == 0) {
                     // It was taken for a producer or a job. What the last one frees must go to it all the same.
                     holder.isJob = false;
                     waiters.moveUp(holder, holder.holds);

@@ -80,7 +80,7 @@ final class WaitQueue<T> {
     }
 
     void add(Waiter<T> waiter) {
-        if (waiter.held > 0) {
+        if (waiter.depth > 0) {
             restore(waiter, ++lastTicket);
             return;
         }
@@ -98,7 +98,7 @@ final class WaitQueue<T> {
         waiter.ticket = ticket;
         nextUrgent = Math.min(nextUrgent, waiter.urgentAt());
         Waiter<T> behind = behindRank(waiter.rank());
-        while (waiter.held == 0 && behind != null && behind.ticket < ticket) {
+        while (waiter.depth == 0 && behind != null && behind.ticket < ticket) {
             behind = behind.behind;
         }
         link(waiter, behind);
@@ -126,7 +126,7 @@ final class WaitQueue<T> {
             behind = waiter.behind;
             long urgentAt = waiter.urgentAt();
             if (now >= urgentAt - (urgentAt - waiter.since) / 4) {
-                hurry(waiter, now >= reserveOpens || waiter.held > 0 || !waiter.waitsForHolders);
+                hurry(waiter, now >= reserveOpens || waiter.depth > 0 || !waiter.waitsForHolders);
                 next = waiter.mayUseReserve ? next : Math.min(next, reserveOpens);
             } else if (!waiter.urgent) {
                 next = Math.min(next, urgentAt);
@@ -138,13 +138,13 @@ final class WaitQueue<T> {
     void hurry(Waiter<T> waiter, boolean mayUseReserve) {
         waiter.mayUseReserve |= mayUseReserve;
         if (!waiter.urgent) {
-            moveUp(waiter, waiter.held);
+            moveUp(waiter, waiter.depth);
         }
     }
 
     /** Makes a waiter urgent, and ranks it as holding this many items, which is no fewer than before. */
-    void moveUp(Waiter<T> waiter, int held) {
-        Waiter<T> behind = behindRank(2 * held + 1);
+    void moveUp(Waiter<T> waiter, int depth) {
+        Waiter<T> behind = behindRank(2 * depth + 1);
         if (waiter == firstUnsorted) {
             advanceUnsorted(waiter);
         }
@@ -168,8 +168,8 @@ final class WaitQueue<T> {
             behind.ahead = waiter;
         }
         lastRanked = lastRanked == waiter.ahead ? waiter : lastRanked;
-        ranked += waiter.held == 0 && !waiter.urgent ? 1 : 0;
-        waiter.held = held;
+        ranked += waiter.depth == 0 && !waiter.urgent ? 1 : 0;
+        waiter.depth = depth;
         waiter.urgent = true;
     }
 
@@ -199,8 +199,8 @@ final class WaitQueue<T> {
         } else {
             behind.ahead = waiter;
         }
-        lastRanked = waiter.held > 0 && lastRanked == ahead ? waiter : lastRanked;
-        ranked += waiter.held > 0 ? 1 : 0;
+        lastRanked = waiter.depth > 0 && lastRanked == ahead ? waiter : lastRanked;
+        ranked += waiter.depth > 0 ? 1 : 0;
         waiter.queued = true;
         size++;
         holders += waiter.holds > 0 ? 1 : 0;
@@ -210,7 +210,7 @@ final class WaitQueue<T> {
 
     private void unlink(Waiter<T> waiter) {
         lastRanked = lastRanked == waiter ? waiter.ahead : lastRanked;
-        ranked -= waiter.held > 0 || waiter.urgent ? 1 : 0;
+        ranked -= waiter.depth > 0 || waiter.urgent ? 1 : 0;
         if (waiter.ahead == null) {
             first = waiter.behind;
         } else {

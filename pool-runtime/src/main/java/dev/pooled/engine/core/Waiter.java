@@ -27,8 +27,8 @@ public abstract class Waiter<T> extends Deferred implements Comparable<Waiter<T>
     /** How many items the caller's thread holds already. Set before it joins, as are the next two. */
     public int holds;
 
-    /** The same, if that earns it a place at the front. */
-    public int held;
+    /** How deep it counts as nested, which earns it a place at the front: {@link #holds}, or 0 for a producer. */
+    public int depth;
 
     /** Whether it holds them for good or has handed leases on, so that its asking is no sign of a rush. */
     public boolean isJob;
@@ -80,12 +80,12 @@ public abstract class Waiter<T> extends Deferred implements Comparable<Waiter<T>
 
     /** Those with the highest go first: holders by their depth, and then the urgent. */
     final int rank() {
-        return 2 * held + (urgent ? 1 : 0);
+        return 2 * depth + (urgent ? 1 : 0);
     }
 
     /** How many items of the reserve it may use. */
     final int level() {
-        return mayUseReserve ? Nesting.DEEPEST : held;
+        return mayUseReserve ? Nesting.DEEPEST : depth;
     }
 
     /** By deadline, and then by arrival. */

@@ -21,8 +21,6 @@ public final class Events {
             AtomicLongFieldUpdater.newUpdater(Events.class, "preparationExceptions");
     private static final AtomicLongFieldUpdater<Events> SUSPECTED_LEAKS =
             AtomicLongFieldUpdater.newUpdater(Events.class, "suspectedLeaks");
-    private static final AtomicLongFieldUpdater<Events> UNDELIVERED =
-            AtomicLongFieldUpdater.newUpdater(Events.class, "undelivered");
 
     /** What all keys of a pool share. Of each run of troubles, the whole pool logs only the first. */
     private record Shared(
@@ -38,7 +36,7 @@ public final class Events {
     private volatile long leaseExceptions;
     private volatile long preparationExceptions;
     private volatile long suspectedLeaks;
-    private volatile long undelivered;
+
     private volatile boolean outageLogged;
 
     public Events(String id, Time time, Listeners listeners, PoolLog log) {
@@ -76,15 +74,6 @@ public final class Events {
 
     public long suspectedLeaks() {
         return suspectedLeaks;
-    }
-
-    /** Leases granted to futures that have not got them, or never will. They do not count as leases. */
-    public long undelivered() {
-        return undelivered;
-    }
-
-    public void countUndelivered(int change) {
-        UNDELIVERED.addAndGet(this, change);
     }
 
     private void count(AtomicLongFieldUpdater<Events> counter) {
