@@ -140,7 +140,7 @@ public class KeyedPoolBuilder<K, T> {
     }
 
     /**
-     * Whether callers are served in strict arrival order, with no overtaking. Default: false.
+     * Whether callers are served in arrival order, with only nested leases going first. Default: false.
      *
      * <p>In a keyed pool, it applies to each key.
      */

@@ -160,7 +160,7 @@ public class PoolBuilder<T> {
         return set(Option.MAX_CONCURRENT_CREATES, maxConcurrentCreates);
     }
 
-    /** Whether callers are served in strict arrival order, with no overtaking. Default: false. */
+    /** Whether callers are served in arrival order, with only nested leases going first. Default: false. */
     public final PoolBuilder<T> fair(boolean fair) {
         return set(Option.FAIR, fair);
     }

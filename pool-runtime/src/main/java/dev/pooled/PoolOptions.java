@@ -216,7 +216,7 @@ public final class PoolOptions {
     }
 
     /**
-     * Whether callers are served in strict arrival order, with no overtaking.
+     * Whether callers are served in arrival order, with only nested leases going first.
      *
      * <p>In a keyed pool, it applies to each key.
      */

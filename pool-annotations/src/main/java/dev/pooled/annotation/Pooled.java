@@ -168,7 +168,7 @@ public @interface Pooled {
     int maxConcurrentCreates() default 8;
 
     /**
-     * Whether callers are served in strict arrival order, with no overtaking.
+     * Whether callers are served in arrival order, with only nested leases going first.
      *
      * <p>In a keyed pool, it applies to each key.
      */

@@ -89,7 +89,7 @@ public enum Option {
             "fair",
             Kind.FLAG,
             false,
-            "Whether callers are served in strict arrival order, with no overtaking.",
+            "Whether callers are served in arrival order, with only nested leases going first.",
             "In a keyed pool, it applies to each key."),
     AUTO_SIZE(
             "autoSize",

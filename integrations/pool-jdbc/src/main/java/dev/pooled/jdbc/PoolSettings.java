@@ -115,7 +115,7 @@ public abstract class PoolSettings {
         setOption("maxConcurrentCreates", maxConcurrentCreates);
     }
 
-    /** Whether callers are served in strict arrival order, with no overtaking. Default: false. */
+    /** Whether callers are served in arrival order, with only nested leases going first. Default: false. */
     public void setFair(boolean fair) {
         setOption("fair", fair);
     }

@@ -13,7 +13,7 @@ public enum Metric {
     DESTROYED_ITEMS(Kind.COUNTER, "{item}", "Items destroyed"),
     // Not items_created: Prometheus clients reserve that suffix and would cut it off.
     CREATED_ITEMS(Kind.TOTAL, "{item}", "Items created"),
-    SUSPECTED_LEAKS(Kind.TOTAL, "{lease}", "Leases held past leakThreshold, or dropped after use"),
+    SUSPECTED_LEAKS(Kind.TOTAL, "{lease}", "Leases held past leakThreshold or maxLeaseTime, or dropped after use"),
     LEASE_WAIT_TIME(Kind.HISTOGRAM, "s", "Time that each granted lease waited"),
     LEASE_HOLD_TIME(Kind.HISTOGRAM, "s", "Time from the grant of a lease to its end"),
     ITEM_PREPARATION_TIME(Kind.HISTOGRAM, "s", "Time to check and prepare an item that was not ready"),
