@@ -51,6 +51,16 @@
     </dependency>
     <dependency>
       <groupId>dev.pooled</groupId>
+      <artifactId>pool-test-servers</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.pooled</groupId>
       <artifactId>pool-processor</artifactId>
       <!-- Only so that Maven builds the processor first; it runs from the processor path below. -->
       <scope>provided</scope>

@@ -23,6 +23,7 @@ public final class PostgresServer {
 
     private final Path folder = Files.createTempDirectory("pooled-bench");
     private final int port;
+    private final String options;
 
     /** The server is no child of this process, so Ctrl-C does not reach it. */
     private final Thread onExit = new Thread(() -> {
@@ -35,6 +36,7 @@ public final class PostgresServer {
 
     /** Each option is one of the server's own, such as {@code --max_connections=200}. */
     public PostgresServer(String... options) throws IOException, InterruptedException {
+        this.options = String.join(" ", options);
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
@@ -44,8 +46,22 @@ public final class PostgresServer {
         synchronized (this) {
             Runtime.getRuntime().addShutdownHook(onExit);
             control("initdb", "-o", "--username=bench --auth=trust --no-sync --no-locale");
-            control("start", "-l", "log", "-o", "-p " + port + " -h 127.0.0.1 -k '' " + String.join(" ", options));
+            start();
         }
+    }
+
+    /** Starts it again after {@link #halt}. It returns up to 0.1 s after the server is ready. */
+    public void start() throws IOException, InterruptedException {
+        control("start", "-l", "log", "-o", "-p " + port + " -h 127.0.0.1 -k '' " + options);
+    }
+
+    /** Ends all sessions and stops the server, but keeps its files. */
+    public void halt() throws IOException, InterruptedException {
+        control("stop", "-m", "fast");
+    }
+
+    public int port() {
+        return port;
     }
 
     public static boolean isInstalled() {
@@ -75,7 +91,7 @@ public final class PostgresServer {
         return url(SlowLink.to(port, latency));
     }
 
-    private static String url(int port) {
+    public static String url(int port) {
         return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=bench&sslmode=disable";
     }
 

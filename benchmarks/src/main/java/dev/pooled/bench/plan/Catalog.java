@@ -61,10 +61,19 @@ public final class Catalog {
             case API ->
                 concat(Stream.of(
                         ways("", job -> job, time(1.3, LEASE), NO_ALLOCATION),
-                        List.of(Row.of("client-call", "A call through a held client", Job.of("Api.onClient"))
-                                .beside(ITEM, Job.of("Api.onItem"))
-                                .goals(extraNanos(2, ITEM)))));
+                        List.of(
+                                withTimeout("call"),
+                                withTimeout("client"),
+                                Row.of("client-call", "A call through a held client", Job.of("Api.onClient"))
+                                        .beside(ITEM, Job.of("Api.onItem"))
+                                        .goals(extraNanos(2, ITEM)))));
             case KEYED -> keyed();
+            case OPTIONS ->
+                concat(Stream.of(
+                        option("auto-size", "autoSize=true"),
+                        option("max-lease-time", "maxLeaseTime=10m"),
+                        List.of(unlessSet(
+                                "cap-by-key", "A cap that differs by key", Job.of("KeyedApi.lease"), "capped", true))));
             case POLLUTED -> polluted();
             case SIZES -> sizes();
             case OPERATIONS ->
@@ -271,6 +280,41 @@ public final class Catalog {
                 .toList();
     }
 
+    private static Row withTimeout(String way) {
+        return Row.of(
+                        "api-" + way + "-timeout",
+                        "Through " + way + "() with a timeout",
+                        Job.of("Api." + way + "WithTimeout"))
+                .beside(LEASE, Job.of("Api.lease"))
+                .goals(time(1.3, LEASE), NO_ALLOCATION);
+    }
+
+    private static List<Row> option(String id, String setting) {
+        String with = " with " + setting.substring(0, setting.indexOf('='));
+        return List.of(
+                unlessSet(id, "lease()" + with, Job.of("Api.lease"), "option", setting),
+                unlessSet(id + "-client", "client()" + with, Job.of("Api.client"), "option", setting),
+                unlessSet(
+                        id + "-async",
+                        "callAsync" + with,
+                        Job.of("Api.callAsync").with("size", 8),
+                        "option",
+                        setting),
+                unlessSet(id + "-keyed", "lease(key)" + with, Job.of("KeyedApi.lease"), "option", setting),
+                unlessSet(
+                        id + "-jdbc",
+                        "JDBC get and close" + with,
+                        Job.of("Jdbc.getAndClose").stretch(2),
+                        "option",
+                        setting));
+    }
+
+    private static Row unlessSet(String id, String title, Job plain, String parameter, Object value) {
+        return Row.of(id, title, plain.with(parameter, value))
+                .beside(Peer.UNSET, plain)
+                .goals(time(1.1, Peer.UNSET));
+    }
+
     private static List<Row> keyed() {
         Job lease = Job.of("Api.lease");
         return List.of(
@@ -283,6 +327,10 @@ public final class Catalog {
                 Row.of("keyed-client", "Through client(key)", Job.of("KeyedApi.client"))
                         .beside(LEASE, Job.of("KeyedApi.lease"))
                         .goals(time(1.3, LEASE), NO_ALLOCATION),
+                Row.of(
+                        "keyed-remove",
+                        "A new key's first lease, and remove(key)",
+                        Job.of("KeyedApi.leaseAndRemove").stretch(2)),
                 Row.of("shared-limit", "lease() under a SharedLimit", lease.with("sharedLimit", true))
                         .beside(LEASE, lease)
                         .goals(time(1.1, LEASE), NO_ALLOCATION));
@@ -356,6 +404,8 @@ public final class Catalog {
                 Row.of("call-async-" + size, "callAsync" + items, api.apply("callAsync")),
                 Row.of("stats-" + size, "stats()" + items, api.apply("stats")),
                 Row.of("resize-" + size, "resize" + items, api.apply("resize")),
+                Row.of("reconfigure-" + size, "reconfigure" + items, api.apply("reconfigure")),
+                Row.of("leases-" + size, "leases()" + items + ", all leased", api.apply("leases")),
                 Row.of(
                                 "cancel-" + size,
                                 "leaseAsync and cancel, " + count(size) + " waiting",

@@ -18,6 +18,7 @@ public enum Peer {
     NO_POOL("no pool at all"),
     SMALL_POOL("a pool of 8"),
     LEASE("plain lease()"),
+    UNSET("without the option"),
     ITEM("the bare item");
 
     private final String label;
@@ -31,12 +32,12 @@ public enum Peer {
     }
 
     public boolean isPool() {
-        return this != FLOOR && this != NO_POOL && this != SMALL_POOL && this != LEASE && this != ITEM;
+        return this != FLOOR && this != NO_POOL && this != SMALL_POOL && this != LEASE && this != UNSET && this != ITEM;
     }
 
     /** The name that selects it on the command line. A baseline that runs on Pooled goes with Pooled. */
     public String contender() {
-        return this == SMALL_POOL || this == LEASE || this == ITEM
+        return this == SMALL_POOL || this == LEASE || this == UNSET || this == ITEM
                 ? Row.POOLED
                 : name().toLowerCase(Locale.ROOT).replace('_', '-');
     }

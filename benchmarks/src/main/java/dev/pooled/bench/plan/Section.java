@@ -5,6 +5,7 @@ public enum Section {
     WORKLOADS("Workloads"),
     API("Other ways to lease"),
     KEYED("Keyed pools and shared limits"),
+    OPTIONS("Options that should cost a lease nothing"),
     POLLUTED("Several pools and factory types in one JVM"),
     SIZES("Other sizes and thread counts"),
     OPERATIONS("Other operations"),

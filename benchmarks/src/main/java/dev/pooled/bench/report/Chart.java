@@ -139,7 +139,8 @@ public final class Chart {
             case VIBUR -> "path d=\"M0 -7l6 7l-6 7l-6 -7z\" fill=\"#009e73\"";
             case HTTPCORE -> "path d=\"M0 -7l6 7l-6 7l-6 -7z\" fill=\"none\" stroke=\"#009e73\" stroke-width=\"2\"";
             case REACTOR -> "path d=\"M0 7l7 -12h-14z\" fill=\"#a3499b\"";
-            case FLOOR, NO_POOL, SMALL_POOL, LEASE, ITEM -> throw new IllegalArgumentException(peer + " is not a pool");
+            case FLOOR, NO_POOL, SMALL_POOL, LEASE, UNSET, ITEM ->
+                throw new IllegalArgumentException(peer + " is not a pool");
         };
         add("<%s opacity=\"0.85\" transform=\"translate(%.1f %d)\"/>", shape, x, middle);
     }

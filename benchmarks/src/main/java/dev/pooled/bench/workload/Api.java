@@ -1,6 +1,7 @@
 package dev.pooled.bench.workload;
 
 import dev.pooled.Lease;
+import dev.pooled.LeaseInfo;
 import dev.pooled.LeaseTimeoutException;
 import dev.pooled.PoolStats;
 import dev.pooled.SharedLimit;
@@ -12,6 +13,7 @@ import dev.pooled.bench.item.WidgetFactory;
 import dev.pooled.bench.item.WidgetPool;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -26,6 +28,8 @@ import org.openjdk.jmh.annotations.TearDown;
 public class Api {
     private static final CompletableFuture<Integer> FINISHED = CompletableFuture.completedFuture(1);
 
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
+
     @Param("8")
     public int size;
 
@@ -38,6 +42,10 @@ public class Api {
     @Param("false")
     public boolean sharedLimit;
 
+    /** One further option, such as {@code autoSize=true}. */
+    @Param("")
+    public String option;
+
     private WidgetPool pool;
     private Numbered facade;
     private int extra;
@@ -45,7 +53,7 @@ public class Api {
     @Setup
     public void open() throws Exception {
         pool = new WidgetPool(new WidgetFactory(), builder -> {
-            builder.min(size).max(size);
+            builder.min(size).max(size).configure(setting(option), "");
             if (sharedLimit) {
                 builder.limit(SharedLimit.of(size));
             }
@@ -58,6 +66,11 @@ public class Api {
         if (polluted) {
             Pollution.spread(Contender.POOLED);
         }
+    }
+
+    static Map<String, String> setting(String text) {
+        int sign = text.indexOf('=');
+        return sign < 0 ? Map.of() : Map.of(text.substring(0, sign), text.substring(sign + 1));
     }
 
     @TearDown
@@ -89,6 +102,18 @@ public class Api {
     @Benchmark
     public int client() {
         try (WidgetClient client = pool.client()) {
+            return client.number();
+        }
+    }
+
+    @Benchmark
+    public int callWithTimeout() {
+        return pool.call(TIMEOUT, Widget::number);
+    }
+
+    @Benchmark
+    public int clientWithTimeout() {
+        try (WidgetClient client = pool.client(TIMEOUT)) {
             return client.number();
         }
     }
@@ -136,6 +161,18 @@ public class Api {
     public void resize() {
         extra ^= 1;
         pool.resize(size, size + extra);
+    }
+
+    /** Changes an option that has the pool look at every item. */
+    @Benchmark
+    public void reconfigure() {
+        extra ^= 1;
+        pool.reconfigure(Map.of("max-lifetime", extra == 0 ? "1h" : "2h"));
+    }
+
+    @Benchmark
+    public List<LeaseInfo> leases(Exhausted exhausted) {
+        return pool.leases();
     }
 
     @Benchmark

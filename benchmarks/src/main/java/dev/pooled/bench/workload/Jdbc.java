@@ -2,6 +2,7 @@ package dev.pooled.bench.workload;
 
 import dev.pooled.bench.contender.JdbcContender;
 import dev.pooled.bench.item.PostgresServer;
+import dev.pooled.jdbc.PooledDataSource;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.sql.Connection;
@@ -29,6 +30,10 @@ public class Jdbc {
     @Param("false")
     public boolean postgres;
 
+    /** One further option, for Pooled alone. */
+    @Param("")
+    public String option;
+
     private final MeterRegistry registry = new SimpleMeterRegistry();
     private @Nullable PostgresServer server;
     private DataSource pool;
@@ -53,6 +58,9 @@ public class Jdbc {
     public void open() throws Exception {
         server = postgres ? new PostgresServer() : null;
         pool = contender.open(server == null ? null : server.url(), metrics ? registry : null);
+        if (!option.isEmpty()) {
+            ((PooledDataSource) pool).pool().reconfigure(Api.setting(option));
+        }
     }
 
     @TearDown

@@ -19,11 +19,22 @@ public class KeyedApi {
     @Param("7")
     public Integer key;
 
+    @Param("")
+    public String option;
+
+    @Param("false")
+    public boolean capped;
+
     private TenantWidgetPool pool;
 
     @Setup
     public void open() {
-        pool = new TenantWidgetPool(new TenantWidgetFactory(0));
+        pool = new TenantWidgetPool(new TenantWidgetFactory(0), builder -> {
+            builder.configure(Api.setting(option), "");
+            if (capped) {
+                builder.maxPerKey(tenant -> 1 + tenant % 3);
+            }
+        });
     }
 
     @TearDown
@@ -36,6 +47,14 @@ public class KeyedApi {
         try (Lease<Widget> lease = pool.lease(key)) {
             return lease.get().number();
         }
+    }
+
+    /** A key's whole life: its first item is made, and destroyed again. */
+    @Benchmark
+    public int leaseAndRemove() {
+        int number = lease();
+        pool.remove(key);
+        return number;
     }
 
     @Benchmark
