@@ -4,10 +4,10 @@ import dev.pooled.DestroyReason;
 import dev.pooled.engine.core.Goal;
 import dev.pooled.engine.core.Nesting;
 import dev.pooled.engine.core.Partition;
+import dev.pooled.engine.core.Place;
 import dev.pooled.engine.core.Step;
 import dev.pooled.engine.event.Holders;
 import dev.pooled.engine.exec.Tie;
-import dev.pooled.engine.slot.Slot;
 import java.security.PrivilegedAction;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +24,7 @@ import java.util.concurrent.locks.LockSupport;
 final class Preload {
     static final List<Class<?>> CLASSES = List.of(
             DestroyReason.class,
-            Slot.class,
+            Place.class,
             Step.class,
             Goal.Kind.class,
             Tie.class,
