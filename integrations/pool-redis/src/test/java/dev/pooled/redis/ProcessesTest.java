@@ -57,9 +57,11 @@ class ProcessesTest extends FleetFixture {
         link.goSilent();
         awaitConnections(6, 3, 0);
         link.heal();
-        awaitConnections(3, 3, 0);
+        // Connections alone do not tell, since a member that is replacing items has fewer for a moment.
         var commands = commandsTo(redis);
-        await().until(() -> Integer.parseInt(commands.hget(key("state"), "held")) <= SIZE);
+        await().until(() ->
+                commands.hlen(key("claims")) == 2 && Integer.parseInt(commands.hget(key("state"), "held")) <= SIZE);
+        awaitConnections(3, 3, 0);
         assertThat(server.most.getAndSet(0))
                 .as("by no more than the cut-off one held")
                 .isEqualTo(SIZE + 3);
