@@ -11,10 +11,11 @@ import org.jspecify.annotations.Nullable;
 /** Chooses the thread that completes a waiting future, and guards against whatever the user's executor does. */
 final class Deliveries {
     /**
-     * Set only while a thread is inside the user's executor. If that runs a continuation which releases, the next
-     * delivery queues here instead of nesting, so the stack stays flat.
+     * Its cell has a queue only while a thread is inside the user's executor. If that runs a continuation which releases,
+     * the next delivery queues there instead of nesting, so the stack stays flat. Emptying a cell needs no call, which could
+     * overflow the stack, and an empty one keeps no class of the pool's loaded.
      */
-    private static final ThreadLocal<@Nullable ArrayDeque<Nested>> NESTED = new ThreadLocal<>();
+    private static final ThreadLocal<@Nullable Object @Nullable []> NESTED = new ThreadLocal<>();
 
     private record Nested(Deliveries from, Runnable delivery) {}
 
@@ -54,21 +55,29 @@ final class Deliveries {
     }
 
     private void deliverFlat(Runnable delivery) {
-        ArrayDeque<Nested> nested = NESTED.get();
+        ArrayDeque<Nested> nested = nested();
         if (nested != null) {
             nested.add(new Nested(this, delivery));
             return;
         }
         nested = new ArrayDeque<>(2);
-        NESTED.set(nested);
+        @Nullable Object[] cell = {null};
+        NESTED.set(cell);
+        cell[0] = nested;
         try {
             submit(delivery);
             for (Nested next = nested.poll(); next != null; next = nested.poll()) {
                 next.from.submit(next.delivery);
             }
         } finally {
-            NESTED.set(null);
+            cell[0] = null;
         }
+    }
+
+    @SuppressWarnings("unchecked") // Only deliverFlat fills a cell.
+    private static @Nullable ArrayDeque<Nested> nested() {
+        @Nullable Object[] cell = NESTED.get();
+        return cell == null ? null : (ArrayDeque<Nested>) cell[0];
     }
 
     private void submit(Runnable delivery) {
@@ -82,7 +91,7 @@ final class Deliveries {
 
     /** A continuation that is about to block may be waiting for an item that is held up behind it. */
     void beforeBlocking() {
-        ArrayDeque<Nested> nested = executor == null ? null : NESTED.get();
+        ArrayDeque<Nested> nested = executor == null ? null : nested();
         while (nested != null && !nested.isEmpty()) {
             Nested next = nested.element();
             next.from.deliver(next.delivery, false);

@@ -189,7 +189,7 @@ final class Lifecycle {
 
     void closeWithin(long timeout) {
         long deadline = after(timeout);
-        pool.close();
+        pool.closing = true;
         Pursuit closing = new Pursuit(all(), Goal.Kind.EMPTY, deadline, null);
         finishClosing();
         if (!closing.tryAwait()) {
@@ -210,13 +210,14 @@ final class Lifecycle {
     }
 
     CompletableFuture<Void> closeAsync() {
-        pool.close();
+        pool.closing = true;
         CompletableFuture<Void> emptied = toFuture(all(), Goal.Kind.EMPTY, Time.NEVER);
         finishClosing();
         return emptied;
     }
 
     private void finishClosing() {
+        pool.cancelAlarms();
         closed = true;
         listeners.tellOfClose();
     }

@@ -32,8 +32,9 @@ class FaultInjectionTest {
     }
 
     static Stream<Arguments> stories() {
-        // The last has maxLeaseTime.
-        return IntStream.concat(IntStream.range(0, SEEDS).map(i -> 11 * i), IntStream.of(65))
+        // The last three have maxLeaseTime, close a keyed pool with leaks, and deliver through the user's executor.
+        return IntStream.concat(IntStream.range(0, SEEDS).map(i -> 11 * i), IntStream.of(65, 352, 616))
+                .distinct()
                 .boxed()
                 .flatMap(seed -> Stream.of(Arguments.of(seed, false), Arguments.of(seed, true)));
     }

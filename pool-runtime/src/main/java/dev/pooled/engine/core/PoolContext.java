@@ -119,9 +119,8 @@ public final class PoolContext<T> implements Runnable {
         sweeps.ringBy(time.now());
     }
 
-    /** Called as the pool begins to close. */
-    public void close() {
-        closing = true;
+    /** Called once every partition has heard of a close. One that an error kept from hearing still needs its sweeps. */
+    public void cancelAlarms() {
         sweeps.cancel();
         nesting.close();
     }
