@@ -25,7 +25,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.AfterAll;
@@ -164,7 +163,9 @@ class SharingTest extends FleetFixture {
                 .closeTimeout(Duration.ofMillis(1))
                 .build());
         closing(() -> answer.completeExceptionally(new IOException("the test is over")));
-        IntStream.range(0, callers).forEach(caller -> ask(pool));
+        for (int caller = 0; caller < callers; caller++) {
+            var unused = ask(pool);
+        }
         await().until(() -> hanging.get() >= inAll);
     }
 
