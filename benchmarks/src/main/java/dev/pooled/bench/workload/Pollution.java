@@ -79,7 +79,8 @@ final class Pollution {
         pool.callAsync(CompletableFuture::completedFuture).join();
         if (round % 100 == 0) {
             Lease<T> first = pool.lease();
-            Lease<T> second = pool.lease();
+            // Not a nested lease, whose reserve would hold the waiter below back for a quarter of a second.
+            Lease<T> second = pool.leaseAsync().join();
             pool.leaseAsync().cancel(false);
             CompletableFuture<Lease<T>> waiter = pool.leaseAsync();
             first.release();
