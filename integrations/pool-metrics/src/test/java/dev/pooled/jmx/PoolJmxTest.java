@@ -128,6 +128,7 @@ class PoolJmxTest {
                     .singleElement()
                     .asString()
                     .startsWith('"' + Thread.currentThread().getName() + "\" for ")
+                    .containsPattern("\" for (at least \\d+ ms|an unknown time)")
                     .doesNotContain("secret");
             held.release();
             assertThat(bean().leases()).isEmpty();
