@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -44,10 +45,21 @@ class FaultInjectionTest {
     void thePoolKeepsItsCapacityAndItsTimeouts(int seed, boolean lasting) throws Exception {
         Method atEveryStep =
                 LOADER.loadClass(FaultyRun.class.getName()).getMethod("atEveryStep", int.class, boolean.class);
-        // On a thread of its own, whose short stack makes the many builds and exceptions quick.
-        FutureTask<Object> steps = new FutureTask<>(() -> atEveryStep.invoke(null, seed, lasting));
-        new Thread(steps).start();
 
-        assertThat((long) steps.get()).as("steps tried").isGreaterThan(500);
+        assertThat(stepsOf(atEveryStep, seed, lasting)).isGreaterThan(500);
+    }
+
+    @Test
+    void aWorkerLosesNoTaskAndIsReplacedOnceItHasEnded() throws Exception {
+        Method atEveryStep = LOADER.loadClass(FaultyWorker.class.getName()).getMethod("atEveryStep");
+
+        assertThat(stepsOf(atEveryStep)).isGreaterThan(20);
+    }
+
+    /** On a thread of its own, whose short stack makes the many builds and exceptions quick. */
+    private static long stepsOf(Method atEveryStep, Object... arguments) throws Exception {
+        FutureTask<Object> steps = new FutureTask<>(() -> atEveryStep.invoke(null, arguments));
+        new Thread(steps).start();
+        return (long) steps.get();
     }
 }

@@ -62,8 +62,12 @@ public final class TimerThread implements Scheduler {
 
     private void serve() {
         long idleSince = Time.NEVER;
-        while (true) {
+        for (boolean failed = false; ; ) {
             try {
+                if (failed) {
+                    failed = false;
+                    time.park(ThreadStarter.RETRY);
+                }
                 Thread.interrupted();
                 long now = time.now();
                 idleSince = requests.isEmpty() ? Math.min(idleSince, now) : Time.NEVER;
@@ -73,7 +77,7 @@ public final class TimerThread implements Scheduler {
                 ringOrSleep(now);
             } catch (Throwable noMemory) {
                 // Every timeout depends on this thread. The request that it was serving is still in the set.
-                time.park(ThreadStarter.RETRY);
+                failed = true;
             }
         }
     }

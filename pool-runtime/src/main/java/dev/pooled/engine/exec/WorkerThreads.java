@@ -233,19 +233,33 @@ public final class WorkerThreads implements Workers {
         /** A field, and null between tasks, so that none stays reachable from this thread's stack. */
         private @Nullable Task task;
 
+        // With the task, these say where to carry on after an error.
+        private boolean hasRun;
+        private boolean sleeps;
+
         Worker(long delay) {
             this.delay = delay;
         }
 
         @Override
         public void run() {
+            for (long pause = delay; ; pause = ThreadStarter.RETRY) {
+                try {
+                    LockSupport.parkNanos(pause);
+                    serve();
+                    return;
+                } catch (VirtualMachineError noMemory) {
+                    // Any step may take memory, if only to load a class. While this one is counted on, no other comes.
+                }
+            }
+        }
+
+        private void serve() {
             thread = Thread.currentThread();
-            LockSupport.parkNanos(delay);
             do {
-                while (take()) {
-                    do {
-                        work();
-                    } while (finishAndTake());
+                while (!sleeps && (task != null || take())) {
+                    work();
+                    finishAndTake();
                 }
             } while (sleep());
         }
@@ -254,14 +268,15 @@ public final class WorkerThreads implements Workers {
         private boolean take() {
             synchronized (WorkerThreads.this) {
                 if (onItsWay == this) {
-                    onItsWay = null;
                     emptyInbox();
+                    onItsWay = null;
                 }
                 if (poll()) {
                     return true;
                 }
                 below = sleeper;
                 sleeper = this;
+                sleeps = true;
                 return false;
             }
         }
@@ -271,11 +286,7 @@ public final class WorkerThreads implements Workers {
             if (inbox.getAndSet(null) instanceof Task sent && sent.sentTo != null) {
                 Line line = sent.sentTo;
                 line.enqueue(sent);
-                try {
-                    line.watchForStall();
-                } catch (OutOfMemoryError noMemory) {
-                    // This worker must go on. The queue's next task asks again.
-                }
+                line.watchForStall();
             }
         }
 
@@ -294,24 +305,21 @@ public final class WorkerThreads implements Workers {
                 taken.next = null;
             }
             task = taken;
+            hasRun = false;
             return taken != null;
         }
 
         private void work() {
-            Task running = Objects.requireNonNull(task);
-            for (boolean done = false; !done; ) {
-                try {
-                    if (first != null) {
-                        callWorker();
-                    }
-                    done = runUnlessFaulty(running);
-                } catch (VirtualMachineError noMemory) {
-                    LockSupport.parkNanos(ThreadStarter.RETRY);
+            if (!hasRun) {
+                if (first != null) {
+                    callWorker();
                 }
+                runUnlessFaulty(Objects.requireNonNull(task));
+                hasRun = true;
             }
         }
 
-        private boolean runUnlessFaulty(Task running) {
+        private void runUnlessFaulty(Task running) {
             try {
                 Objects.requireNonNull(running.queue).context.run(running);
             } catch (OutOfMemoryError | InternalError noMemory) {
@@ -321,49 +329,38 @@ public final class WorkerThreads implements Workers {
                 // Tasks guard the user's code themselves, so another try would end the same way.
                 Log.write(System.Logger.Level.ERROR, "A worker's task failed", fault);
             }
-            return true;
         }
 
-        private boolean finishAndTake() {
+        private void finishAndTake() {
             synchronized (WorkerThreads.this) {
                 Task finished = Objects.requireNonNull(task);
                 Objects.requireNonNull(finished.queue).uncount(finished, true);
                 if (poll() || onItsWay != null) {
-                    return task != null;
+                    return;
                 }
                 onItsWay = this;
             }
             inbox.set(OPEN);
             Spinning.until(this);
-            return false;
         }
 
         /** Returns whether this worker was called. If not, it has left the stack and must end. */
         private boolean sleep() {
-            long end = time.now() + ThreadStarter.LINGER;
-            while (true) {
-                Thread.interrupted();
-                time.park(end - time.now());
-                boolean tied = isTied();
+            long now = time.now();
+            for (long end = now + ThreadStarter.LINGER; ; now = time.now()) {
                 synchronized (WorkerThreads.this) {
                     if (onItsWay == this) {
+                        sleeps = false;
                         return true;
                     }
-                    if (time.now() >= end && !tied) {
+                    if (now >= end && !Tie.holdsThisThread()) {
                         leaveStack();
                         return false;
                     }
                 }
-                end = time.now() >= end ? time.now() + ThreadStarter.LINGER : end;
-            }
-        }
-
-        private boolean isTied() {
-            try {
-                return Tie.holdsThisThread();
-            } catch (OutOfMemoryError noMemory) {
-                // A thread's first look at a thread-local takes some.
-                return true;
+                end = now >= end ? now + ThreadStarter.LINGER : end;
+                Thread.interrupted();
+                time.park(end - now);
             }
         }
 
