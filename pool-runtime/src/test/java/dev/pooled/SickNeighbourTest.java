@@ -4,12 +4,14 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -169,6 +171,33 @@ class SickNeighbourTest extends SharingFixture {
         var leases = ask(tenants(kind, 1, 20).get(0), 20);
 
         pass(1_500);
+
+        assertThat(leases).allMatch(CompletableFuture::isDone);
+        end(leases);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"keepAlive, false", "keepAlive, true", "maxLifetime, false", "maxLifetime, true"})
+    void upkeepIsNoUseThatKeepsAPoolsLastItemFromANeighbour(String option, boolean keyed) {
+        creationTime = 15;
+        SharedLimit limit = limitOf(2);
+        Map<String, String> upkeep = Map.of("min", "1", "failFast", "false", option, "100ms");
+        AsyncPreparationStrategy<Item> slowPing = item -> {
+            CompletableFuture<Boolean> pong = new CompletableFuture<>();
+            after(30, () -> pong.complete(true));
+            return pong;
+        };
+        Tenant unused = keyed
+                ? keyedPool(1, pool -> pool.limit(limit).preparation(slowPing).configure(upkeep, ""))
+                        .get(0)
+                : plainPool(pool -> pool.limit(limit).preparation(slowPing).configure(upkeep, ""));
+        var lastUse = ask(unused, 1);
+        pass(50);
+        var leases = ask(plainPool(pool -> pool.limit(limit)), 2);
+        pass(50);
+
+        end(lastUse);
+        pass(1_000);
 
         assertThat(leases).allMatch(CompletableFuture::isDone);
         end(leases);

@@ -32,23 +32,25 @@ public abstract class Slot extends SlotWord {
     }
 
     /**
-     * Looks at the slot, and returns how long it is known to have been idle. A lease reads no clock, so a slot that has changed
-     * since the look before counts as just used. But a single lease since a look that is over {@code quiet} old is no sign of
-     * a busy owner, and counts as that long ago.
+     * Looks at the slot, and returns how long no caller is known to have used it, or 0 if it has no item to give up now.
+     * What the pool does by itself, such as a keep-alive check or a replacement, is no use. A lease reads no clock, so a
+     * slot that has been leased since the look before counts as just used. But a single lease since a look that is over
+     * {@code quiet} old is no sign of a busy owner, and counts as that long ago.
      *
      * @param presume whether any number of leases counts so
      */
     public final long rested(long now, long quiet, boolean presume) {
         long seen = word;
         long leases = stamp(seen) - seenStamp;
-        if (!isUnused(seen) && !isAbandoned()) {
+        boolean isFree = isUnused(seen) || isAbandoned();
+        if (isWithCaller(seen) && !isFree) {
             usedAt = now;
         } else if (leases != 0 || usedAt < -quiet || presume) {
             usedAt = presume || (leases <= 1 && now - seenAt >= quiet) ? now - quiet : now;
         }
         seenStamp = stamp(seen);
         seenAt = now;
-        return now - usedAt;
+        return isFree ? now - usedAt : 0;
     }
 
     /** For a holder: notes that the present lease is not its only one, but makes this many. */
