@@ -11,9 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** Chooses the thread that completes a waiting future, and guards against whatever the user's executor does. */
 final class Deliveries {
     /**
-     * Its cell has a queue only while a thread is inside the user's executor. If that runs a continuation which releases,
-     * the next delivery queues there instead of nesting, so the stack stays flat. Emptying a cell needs no call, which could
-     * overflow the stack, and an empty one keeps no class of the pool's loaded.
+     * Its cell is filled only while a thread is inside the user's executor: with itself, or once there is one, a queue. If
+     * the executor runs a continuation which releases, the next delivery queues there instead of nesting, so the stack stays
+     * flat. Emptying a cell needs no call, which could overflow the stack, and an empty one keeps no class of the pool's
+     * loaded.
      */
     private static final ThreadLocal<@Nullable Object @Nullable []> NESTED = new ThreadLocal<>();
 
@@ -55,18 +56,22 @@ final class Deliveries {
     }
 
     private void deliverFlat(Runnable delivery) {
-        ArrayDeque<Nested> nested = nested();
-        if (nested != null) {
+        @Nullable Object[] cell = NESTED.get();
+        if (cell == null) {
+            cell = new Object[1];
+            NESTED.set(cell);
+        }
+        if (cell[0] != null) {
+            ArrayDeque<Nested> nested = Objects.requireNonNullElseGet(queueIn(cell), () -> new ArrayDeque<>(2));
+            cell[0] = nested;
             nested.add(new Nested(this, delivery));
             return;
         }
-        nested = new ArrayDeque<>(2);
-        @Nullable Object[] cell = {null};
-        NESTED.set(cell);
-        cell[0] = nested;
+        cell[0] = cell;
         try {
             submit(delivery);
-            for (Nested next = nested.poll(); next != null; next = nested.poll()) {
+            for (ArrayDeque<Nested> nested = queueIn(cell); nested != null && !nested.isEmpty(); ) {
+                Nested next = nested.remove();
                 next.from.submit(next.delivery);
             }
         } finally {
@@ -75,9 +80,8 @@ final class Deliveries {
     }
 
     @SuppressWarnings("unchecked") // Only deliverFlat fills a cell.
-    private static @Nullable ArrayDeque<Nested> nested() {
-        @Nullable Object[] cell = NESTED.get();
-        return cell == null ? null : (ArrayDeque<Nested>) cell[0];
+    private static @Nullable ArrayDeque<Nested> queueIn(@Nullable Object @Nullable [] cell) {
+        return cell != null && cell[0] instanceof ArrayDeque<?> queue ? (ArrayDeque<Nested>) queue : null;
     }
 
     private void submit(Runnable delivery) {
@@ -91,7 +95,7 @@ final class Deliveries {
 
     /** A continuation that is about to block may be waiting for an item that is held up behind it. */
     void beforeBlocking() {
-        ArrayDeque<Nested> nested = executor == null ? null : nested();
+        ArrayDeque<Nested> nested = executor == null ? null : queueIn(NESTED.get());
         while (nested != null && !nested.isEmpty()) {
             Nested next = nested.element();
             next.from.deliver(next.delivery, false);

@@ -81,7 +81,7 @@ abstract class FutureWaiter<T> extends Waiter<T> implements Runnable {
                 var unused = releaser.events.leaseFailed(failure);
             }
         } else if (verdict == null && decide(onGrant(Objects.requireNonNull(grant)))) {
-            Objects.requireNonNull(grant).place.countUndelivered(-1);
+            Objects.requireNonNull(grant).place.countDelivery();
             releaser.events.leaseGranted(since);
         }
         carryOutVerdict();

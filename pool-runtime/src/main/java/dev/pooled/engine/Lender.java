@@ -1,5 +1,6 @@
 package dev.pooled.engine;
 
+import dev.pooled.engine.core.Nesting;
 import dev.pooled.ItemFunction;
 import dev.pooled.Lease;
 import dev.pooled.PoolException;
@@ -37,7 +38,7 @@ final class Lender<T> {
 
     final Partition<T> partition;
     private final Rules rules;
-
+    private final Nesting nesting;
     private final Events events;
     private final Gate<ThreadWaiter<T>> gate;
     private final IdleSlots<Place<T>> idle;
@@ -47,6 +48,7 @@ final class Lender<T> {
     Lender(Partition<T> partition, Releaser<T> releaser, Tools<T> tools) {
         this.partition = partition;
         this.rules = partition.pool.rules;
+        this.nesting = partition.pool.nesting;
         this.events = partition.events;
         this.gate = partition.gate;
         this.idle = partition.idle;
@@ -82,7 +84,7 @@ final class Lender<T> {
 
     private boolean mayNestIn(Place<T> hinted) {
         int thread = Holders.idOf(Thread.currentThread());
-        return !partition.pool.nesting.isProducer(thread) && hinted.isHeldBy(thread);
+        return Slot.isLeased(hinted.peek()) && !nesting.isProducer(thread) && hinted.isHeldBy(thread);
     }
 
     /** Tells the pool of a nested lease that needed no wait, and so would go unnoticed until a rush. */
@@ -90,7 +92,7 @@ final class Lender<T> {
         int held = outer.depth();
         inner.setDepth(held + 1);
         if (outer.markNested()) {
-            partition.pool.nesting.note(outer.holder(), held);
+            nesting.note(outer.holder(), held);
         }
     }
 
@@ -307,13 +309,9 @@ final class Lender<T> {
     }
 
     private void announce(Place<T> place, long lease, long cameAt) {
-        boolean timed = events.timesLeases();
-        if (rules.readsClock && cameAt != Time.NEVER) {
-            // An inline check that has run since is no part of the hold.
-            place.begin(lease, Math.max(cameAt, place.checkedAt), timed);
-        } else if (timed || rules.leakThreshold != Time.NEVER) {
-            place.begin(lease, partition.pool.time.now(), timed);
-        }
+        // An inline check that has run since is no part of the hold.
+        boolean isKnown = rules.readsClock && cameAt != Time.NEVER;
+        partition.beginLease(place, lease, isKnown ? Math.max(cameAt, place.checkedAt) : 0);
         if (rules.leakThreshold != Time.NEVER) {
             place.takenBy = rules.traceCaller();
         }

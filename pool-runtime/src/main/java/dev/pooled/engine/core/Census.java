@@ -89,7 +89,7 @@ final class Census<T> {
         long leases = -stock.turnsWithoutLease;
         for (Place<T> place : inventory.places()) {
             long word = place.word;
-            leases += Slot.leases(word) - place.undelivered;
+            leases += Slot.leases(word) + place.delivered;
             items += place.item == null ? 0 : 1;
             if (Slot.isUnused(word)) {
                 idle++;

@@ -146,7 +146,7 @@ final class Dispatcher<T> {
                 inventory.makeIdle(place);
                 return;
             } else if (fitness.checksInline() && first instanceof ThreadWaiter && !isSuspect(first)) {
-                grant(first, place, Slot.TO_CHECK);
+                grant(first, place, Slot.TO_CHECK, now);
             } else {
                 inventory.check(place, waiters.size());
             }
@@ -205,7 +205,7 @@ final class Dispatcher<T> {
         } else if (first == null) {
             inventory.makeIdle(place);
         } else {
-            grant(first, place, Slot.TO_LEASE);
+            grant(first, place, Slot.TO_LEASE, now);
         }
     }
 
@@ -213,7 +213,8 @@ final class Dispatcher<T> {
         return inventory.isAboveMax() ? DestroyReason.RESIZED : fitness.whyUnfit(place, now);
     }
 
-    private void grant(Waiter<T> waiter, Place<T> place, long purpose) {
+    /** {@code now} is 0 if the clock has not been read. */
+    private void grant(Waiter<T> waiter, Place<T> place, long purpose, long now) {
         Grant<T> grant = new Grant<>(place);
         executorWatch.watch(waiter);
         // A future is given the grant itself, and never reads the place.
@@ -232,8 +233,8 @@ final class Dispatcher<T> {
             place.damage.found = true;
         }
         if (!(waiter instanceof ThreadWaiter)) {
-            place.begin(grant.turn, time.now(), events.timesLeases());
-            place.countUndelivered(1);
+            partition.beginLease(place, grant.turn, now);
+            stock.turnsWithoutLease++;
         }
         softLimit.served(waiter);
         waiters.dismiss(waiter);

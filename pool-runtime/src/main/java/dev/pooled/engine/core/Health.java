@@ -127,8 +127,10 @@ final class Health {
 
     /** Told at every settle whether there is cause for suspicion. */
     void suspect(boolean cause) {
-        if (state == (cause ? State.HEALTHY : State.SUSPECT)) {
-            state = cause ? State.SUSPECT : State.HEALTHY;
+        if (cause && state == State.HEALTHY) {
+            state = State.SUSPECT;
+        } else if (!cause && state == State.SUSPECT) {
+            state = State.HEALTHY;
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.pooled.engine.core;
 
+import dev.pooled.engine.exec.Time;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.pooled.DestroyReason;
 import dev.pooled.PoolOptions;
@@ -219,6 +220,18 @@ public final class Partition<T> implements Runnable {
         @Nullable
         Slot[] slots = total != null && total.isSmall() ? total.slots().toArray(new Slot[0]) : idle.all();
         return pool.nesting.search(slots.length <= Nesting.MOST_SEARCHED ? slots : new Slot[] {hinted}, thread, now);
+    }
+
+    /**
+     * Notes when a lease began, if the clock has been read anyway or somebody needs to know. It takes no lock.
+     *
+     * @param now the present, or 0 if the clock has not been read
+     */
+    public void beginLease(Place<T> place, long lease, long now) {
+        boolean timed = events.timesLeases();
+        if (now != 0 || timed || pool.rules.readsClock || pool.rules.leakThreshold != Time.NEVER) {
+            place.begin(lease, now != 0 ? now : pool.time.now(), timed);
+        }
     }
 
     /** Ends a wait, unless it has just ended otherwise. */

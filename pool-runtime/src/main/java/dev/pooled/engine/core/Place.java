@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * the slot's owner and is published through the word.
  */
 public final class Place<T> extends Slot {
-    private static final VarHandle UNDELIVERED = Handles.of(MethodHandles.lookup(), "undelivered", long.class);
+    private static final VarHandle DELIVERED = Handles.of(MethodHandles.lookup(), "delivered", long.class);
 
     /** Null only while the place is vacant or its item is being created. */
     @SuppressWarnings("NullAway")
@@ -48,8 +48,8 @@ public final class Place<T> extends Slot {
     @Nullable
     LeaseTracker tracker;
 
-    /** Turns granted to futures that have not got them, or never will. They do not count as leases. */
-    volatile long undelivered;
+    /** The turns that were granted to futures and have reached them. Only then do they count as leases. */
+    volatile long delivered;
 
     /** The stamp at which the item would have had no use. */
     long unusedStamp;
@@ -91,8 +91,8 @@ public final class Place<T> extends Slot {
         return seen;
     }
 
-    public void countUndelivered(long change) {
-        long unused = (long) UNDELIVERED.getAndAdd(this, change);
+    public void countDelivery() {
+        long unused = (long) DELIVERED.getAndAdd(this, 1L);
     }
 
     /** Lets the item's threads end. */

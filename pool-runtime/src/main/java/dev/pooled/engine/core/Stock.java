@@ -31,7 +31,7 @@ final class Stock {
     /** Items that were created and made ready. */
     long admitted;
 
-    /** Times that a caller took a place and did not get as far as a lease. */
+    /** Times that a caller took a place and did not get as far as a lease, or that a future was granted one. */
     long turnsWithoutLease;
 
     /** The leases that have been added to those of all keys. */

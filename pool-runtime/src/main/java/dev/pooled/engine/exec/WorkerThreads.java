@@ -32,6 +32,9 @@ public final class WorkerThreads implements Workers {
     /** Passes one task to the spinning worker, who queues it. That spares the submitter the monitor, which all pools share. */
     private final AtomicReference<@Nullable Object> inbox = new AtomicReference<>();
 
+    /** On a worker, that worker. */
+    private static final ThreadLocal<@Nullable Worker> CURRENT = new ThreadLocal<>();
+
     private final Time time;
     private final Scheduler scheduler;
     private final ThreadStarter threads;
@@ -77,7 +80,12 @@ public final class WorkerThreads implements Workers {
         Worker called;
         boolean isNew;
         synchronized (this) {
-            if (first == null || onItsWay != null) {
+            if (first == null) {
+                return;
+            }
+            if (onItsWay != null) {
+                // If it is spinning, this makes it look.
+                inbox.compareAndSet(OPEN, null);
                 return;
             }
             called = sleeper;
@@ -150,9 +158,15 @@ public final class WorkerThreads implements Workers {
             }
         }
 
+        /**
+         * A task that submits the next of its kind, as a continuation does by its release, is mostly about to end. So a
+         * spinning worker leaves the next to the same thread until its spin is over, which keeps a chain on one core.
+         */
         @Override
         public void submit(Task task) {
-            if (task.queue == null && inbox.get() == OPEN) {
+            Worker current = CURRENT.get();
+            boolean follows = current != null && current.task != null && current.task.queue == this;
+            if (!follows && task.queue == null && inbox.get() == OPEN) {
                 task.sentTo = this;
                 if (inbox.compareAndSet(OPEN, task)) {
                     return;
@@ -161,7 +175,7 @@ public final class WorkerThreads implements Workers {
             synchronized (WorkerThreads.this) {
                 enqueue(task);
                 watchForStall();
-                if (onItsWay != null) {
+                if (follows && onItsWay != null) {
                     return;
                 }
             }
@@ -256,6 +270,7 @@ public final class WorkerThreads implements Workers {
 
         private void serve() {
             thread = Thread.currentThread();
+            CURRENT.set(this);
             do {
                 while (!sleeps && (task != null || take())) {
                     work();
@@ -290,10 +305,10 @@ public final class WorkerThreads implements Workers {
             }
         }
 
-        /** Whether there is a task to stop spinning for. */
+        /** Whether to stop spinning. */
         @Override
         public boolean getAsBoolean() {
-            return inbox.get() != OPEN || first != null;
+            return inbox.get() != OPEN;
         }
 
         @GuardedBy("WorkerThreads.this")
@@ -339,8 +354,8 @@ public final class WorkerThreads implements Workers {
                     return;
                 }
                 onItsWay = this;
+                inbox.set(OPEN);
             }
-            inbox.set(OPEN);
             Spinning.until(this);
         }
 
