@@ -162,7 +162,7 @@ final class Lender<T> {
         }
         Place<T> outer = waitsForHolders ? hinted : null;
         boolean nests = outer != null && mayNestIn(outer);
-        Place<T> place = takeIdle(cameAt);
+        Place<T> place = takeIdle(hinted, cameAt);
         if (place == null) {
             return tools.waits.block(partition, cameAt, timeout, waitsForHolders, null);
         }
@@ -211,7 +211,7 @@ final class Lender<T> {
     /** Leases without blocking. The future holds the lease in the form that {@code wrap} gives it. */
     <R> CompletableFuture<R> leaseAsync(long timeout, Function<? super TrackedLease<T>, R> wrap) {
         long cameAt = tools.check.clockIn(timeout);
-        Place<T> place = takeIdle(cameAt);
+        Place<T> place = takeIdle(idle.hinted(), cameAt);
         if (place == null) {
             return queueLease(cameAt, timeout, wrap, null);
         }
@@ -240,7 +240,7 @@ final class Lender<T> {
     <R extends @Nullable Object> CompletableFuture<R> callAsync(
             long timeout, Function<? super T, ? extends CompletionStage<R>> work) {
         long cameAt = tools.check.clockIn(timeout);
-        Place<T> place = takeIdle(cameAt);
+        Place<T> place = takeIdle(idle.hinted(), cameAt);
         if (place == null) {
             return queueCall(cameAt, timeout, work, null);
         }
@@ -275,16 +275,16 @@ final class Lender<T> {
      * Returns a leased place, or one whose item a worker must see first, or null if the caller must queue. It tries one item.
      * If that has to go, the queue finds the next, since that is where deadlines are kept.
      */
-    private @Nullable Place<T> takeIdle(long cameAt) {
+    private @Nullable Place<T> takeIdle(@Nullable Place<T> hinted, long cameAt) {
         if (gate.isOpen()) {
-            return idle.take(Slot.TO_LEASE);
+            return idle.take(hinted, Slot.TO_LEASE);
         }
         boolean contended = gate.isContended();
         ThreadWaiter<T> first = contended ? gate.overtakable() : null;
         if (rules.alwaysQueues || (contended && (first == null || !first.mayBePassed(partition.pool.time)))) {
             return null;
         }
-        Place<T> place = idle.take(rules.checksOnLease ? Slot.TO_CHECK : Slot.TO_LEASE);
+        Place<T> place = idle.take(hinted, rules.checksOnLease ? Slot.TO_CHECK : Slot.TO_LEASE);
         if (place == null) {
             return null;
         }

@@ -54,6 +54,10 @@ public final class WorkerThreads implements Workers {
     @GuardedBy("this")
     private @Nullable Worker onItsWay;
 
+    /** Whether a task has ended since a worker last began to spin. Then another is likely to come at once. */
+    @GuardedBy("this")
+    private boolean isLively;
+
     @GuardedBy("this")
     private long nextStart;
 
@@ -271,29 +275,39 @@ public final class WorkerThreads implements Workers {
         private void serve() {
             thread = Thread.currentThread();
             CURRENT.set(this);
-            do {
-                while (!sleeps && (task != null || take())) {
-                    work();
-                    finishAndTake();
+            while (!sleeps || sleep()) {
+                if (task != null && !hasRun) {
+                    work(task);
                 }
-            } while (sleep());
+                lookForTask();
+            }
         }
 
-        /** Takes a task, or else goes on the stack of sleepers. */
-        private boolean take() {
+        /** Takes the next task. Without one, it spins for one or goes on the stack of sleepers. */
+        private void lookForTask() {
             synchronized (WorkerThreads.this) {
+                if (task != null) {
+                    Objects.requireNonNull(task.queue).uncount(task, true);
+                    isLively = true;
+                }
                 if (onItsWay == this) {
                     emptyInbox();
                     onItsWay = null;
                 }
                 if (poll()) {
-                    return true;
+                    return;
                 }
-                below = sleeper;
-                sleeper = this;
-                sleeps = true;
-                return false;
+                if (onItsWay != null || !isLively) {
+                    below = sleeper;
+                    sleeper = this;
+                    sleeps = true;
+                    return;
+                }
+                isLively = false;
+                onItsWay = this;
+                inbox.set(OPEN);
             }
+            Spinning.until(this);
         }
 
         @GuardedBy("WorkerThreads.this")
@@ -324,17 +338,10 @@ public final class WorkerThreads implements Workers {
             return taken != null;
         }
 
-        private void work() {
-            if (!hasRun) {
-                if (first != null) {
-                    callWorker();
-                }
-                runUnlessFaulty(Objects.requireNonNull(task));
-                hasRun = true;
+        private void work(Task running) {
+            if (first != null) {
+                callWorker();
             }
-        }
-
-        private void runUnlessFaulty(Task running) {
             try {
                 Objects.requireNonNull(running.queue).context.run(running);
             } catch (OutOfMemoryError | InternalError noMemory) {
@@ -344,19 +351,7 @@ public final class WorkerThreads implements Workers {
                 // Tasks guard the user's code themselves, so another try would end the same way.
                 Log.write(System.Logger.Level.ERROR, "A worker's task failed", fault);
             }
-        }
-
-        private void finishAndTake() {
-            synchronized (WorkerThreads.this) {
-                Task finished = Objects.requireNonNull(task);
-                Objects.requireNonNull(finished.queue).uncount(finished, true);
-                if (poll() || onItsWay != null) {
-                    return;
-                }
-                onItsWay = this;
-                inbox.set(OPEN);
-            }
-            Spinning.until(this);
+            hasRun = true;
         }
 
         /** Returns whether this worker was called. If not, it has left the stack and must end. */

@@ -137,9 +137,8 @@ public final class IdleSlots<S extends Slot> {
         Arrays.fill(hints, 0);
     }
 
-    /** Takes an idle slot for the calling thread. */
-    public @Nullable S take(long purpose) {
-        S hinted = hinted();
+    /** Takes an idle slot for the calling thread, given what {@link #hinted} has told it. */
+    public @Nullable S take(@Nullable S hinted, long purpose) {
         return hinted != null && hinted.tryTake(hinted.peek(), purpose) ? hinted : takeAnother(hinted, purpose);
     }
 
