@@ -97,7 +97,9 @@ final class Waits<T> {
                     if (waiter.depth > 0) {
                         place.setDepth(waiter.depth + 1);
                     }
-                    place.begin(turn, time.now(), events.timesLeases());
+                    if (turn != grant.turn) {
+                        partition.beginLease(place, turn, 0);
+                    }
                     events.leaseGranted(since);
                     return place;
                 }

@@ -227,13 +227,15 @@ final class Dispatcher<T> {
         if (waiter.trace != null) {
             place.takenBy = waiter.trace;
         }
+        if (purpose == Slot.TO_LEASE) {
+            partition.beginLease(place, grant.turn, now);
+        }
         waiter.grant = grant;
         if (waiter.gone) {
             place.dropped = grant.turn;
             place.damage.found = true;
         }
         if (!(waiter instanceof ThreadWaiter)) {
-            partition.beginLease(place, grant.turn, now);
             stock.turnsWithoutLease++;
         }
         softLimit.served(waiter);

@@ -3,7 +3,7 @@ package dev.pooled.engine.core;
 import dev.pooled.engine.exec.Tie;
 import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.slot.Damage;
-import dev.pooled.engine.slot.Slot;
+import dev.pooled.engine.slot.ItemSlot;
 import dev.pooled.internal.Handles;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -14,12 +14,10 @@ import org.jspecify.annotations.Nullable;
  * One place under {@code max}, from before its item is created until that is destroyed. Unless noted, a field belongs to
  * the slot's owner and is published through the word.
  */
-public final class Place<T> extends Slot {
+public final class Place<T> extends ItemSlot<T> {
     private static final VarHandle DELIVERED = Handles.of(MethodHandles.lookup(), "delivered", long.class);
 
-    /** Null only while the place is vacant or its item is being created. */
-    @SuppressWarnings("NullAway")
-    public T item;
+    
 
     /** When the item last passed a check. Kept only where an option needs it. */
     public long checkedAt;
