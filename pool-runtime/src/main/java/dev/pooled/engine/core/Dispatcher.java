@@ -124,10 +124,14 @@ final class Dispatcher<T> {
 
     private void serveIdleItems() {
         inventory.destroyEvicted();
-        // The gate is written before every look for an idle slot, also after the first waiter changes: a release that
-        // saw the old one may have left its item for that one to fetch.
-        for (updateGate(); wantsIdleItem(); updateGate()) {
+        while (wantsIdleItem()) {
             Place<T> place = partition.idle.reserve();
+            if (place == null) {
+                // The gate is written before the last look, also if only the first waiter has changed: a release that saw
+                // the old one may have left its item for that one to fetch.
+                updateGate();
+                place = partition.idle.reserve();
+            }
             place = place == null && inventory.shelved() > 0 && wantsShelvedItem() ? inventory.unshelve() : place;
             if (place == null) {
                 return;
@@ -144,13 +148,14 @@ final class Dispatcher<T> {
                 inventory.shelve(place);
             } else if (!needsMoreChecks()) {
                 inventory.makeIdle(place);
-                return;
+                break;
             } else if (fitness.checksInline() && first instanceof ThreadWaiter && !isSuspect(first)) {
                 grant(first, place, Slot.TO_CHECK, now);
             } else {
                 inventory.check(place, waiters.size());
             }
         }
+        updateGate();
     }
 
     /** Checks then go to the workers, where they can be timed and raced against a new item. */
@@ -159,7 +164,12 @@ final class Dispatcher<T> {
     }
 
     private boolean wantsIdleItem() {
-        return isBarred() || (rules.alwaysQueues ? needsMoreChecks() : waiters.size() > 0);
+        return isBarred() || waitersWantItem();
+    }
+
+    /** Where nobody can pass the queue, those whose checks are under way have no use for another item. */
+    private boolean waitersWantItem() {
+        return rules.alwaysQueues ? needsMoreChecks() : waiters.size() > 0;
     }
 
     private boolean wantsShelvedItem() {
@@ -191,7 +201,7 @@ final class Dispatcher<T> {
                 outbox.lookAgainAtOnce(now);
             }
         }
-        gate.setContended(barred || waiters.size() > 0, passable);
+        gate.setContended(barred || waitersWantItem(), passable);
     }
 
     /** Finds a use for a reserved place whose item needs no further check. */

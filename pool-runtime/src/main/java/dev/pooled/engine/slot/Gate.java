@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param <W> a waiter that newcomers may pass
  */
 public final class Gate<W> {
-    /** Somebody waits, or the pool is above max, or it is closed. */
+    /** Somebody waits for an item to come back, or the pool is above max, or it is closed. */
     private static final int CONTENDED = 1;
 
     /** A lease involves more than taking a slot: a check, an age limit, a listener or a leak trace. */
