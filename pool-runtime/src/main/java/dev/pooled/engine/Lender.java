@@ -1,9 +1,9 @@
 package dev.pooled.engine;
 
-import dev.pooled.engine.core.Nesting;
 import dev.pooled.ItemFunction;
 import dev.pooled.Lease;
 import dev.pooled.PoolException;
+import dev.pooled.engine.core.Nesting;
 import dev.pooled.engine.core.Partition;
 import dev.pooled.engine.core.Place;
 import dev.pooled.engine.core.Rules;

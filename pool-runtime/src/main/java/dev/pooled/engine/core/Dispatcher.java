@@ -127,7 +127,8 @@ final class Dispatcher<T> {
         while (wantsIdleItem()) {
             Place<T> place = partition.idle.reserve();
             if (place == null) {
-                // The gate is written before the last look, also if only the first waiter has changed: a release that saw
+                // The gate is written before the last look, also if only the first waiter has changed: a release that
+                // saw
                 // the old one may have left its item for that one to fetch.
                 updateGate();
                 place = partition.idle.reserve();

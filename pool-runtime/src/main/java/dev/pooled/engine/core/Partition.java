@@ -1,11 +1,11 @@
 package dev.pooled.engine.core;
 
-import dev.pooled.engine.exec.Time;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.pooled.DestroyReason;
 import dev.pooled.PoolOptions;
 import dev.pooled.engine.event.Events;
 import dev.pooled.engine.event.SeenLease;
+import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.share.Share;
 import dev.pooled.engine.share.Total;
 import dev.pooled.engine.slot.Damage;

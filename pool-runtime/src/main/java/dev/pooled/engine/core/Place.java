@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 public final class Place<T> extends ItemSlot<T> {
     private static final VarHandle DELIVERED = Handles.of(MethodHandles.lookup(), "delivered", long.class);
 
-    
-
     /** When the item last passed a check. Kept only where an option needs it. */
     public long checkedAt;
 

@@ -13,9 +13,6 @@ public abstract class Task implements Runnable {
 
     WorkerThreads.@Nullable Line queue;
 
-    /** The queue that it is meant for, while it is in the workers' inbox. */
-    WorkerThreads.@Nullable Line sentTo;
-
     /** Whether it takes up a part of its queue's limit. */
     boolean counted;
 

@@ -3,7 +3,6 @@ package dev.pooled.engine.exec;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.pooled.internal.Log;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -26,12 +25,6 @@ public final class WorkerThreads implements Workers {
     /** How long the tasks of an elastic queue may all be stuck before more are let through. */
     private static final long STALL = 500 * Time.MILLISECOND;
 
-    /** In the inbox, says that a worker is spinning and will take whatever is put there. */
-    private static final Object OPEN = new Object();
-
-    /** Passes one task to the spinning worker, who queues it. That spares the submitter the monitor, which all pools share. */
-    private final AtomicReference<@Nullable Object> inbox = new AtomicReference<>();
-
     /** On a worker, that worker. */
     private static final ThreadLocal<@Nullable Worker> CURRENT = new ThreadLocal<>();
 
@@ -40,7 +33,7 @@ public final class WorkerThreads implements Workers {
     private final ThreadStarter threads;
     private final Scheduler.Alarm retry;
 
-    /** The first task that is within its queue's limit. Written under the monitor, and watched by a spinning worker. */
+    /** The first task that is within its queue's limit. Written under the monitor. */
     private volatile @Nullable Task first;
 
     @GuardedBy("this")
@@ -88,8 +81,7 @@ public final class WorkerThreads implements Workers {
                 return;
             }
             if (onItsWay != null) {
-                // If it is spinning, this makes it look.
-                inbox.compareAndSet(OPEN, null);
+                onItsWay.isCalled = true;
                 return;
             }
             called = sleeper;
@@ -168,25 +160,7 @@ public final class WorkerThreads implements Workers {
          */
         @Override
         public void submit(Task task) {
-            Worker current = CURRENT.get();
-            boolean follows = current != null && current.task != null && current.task.queue == this;
-            if (!follows && task.queue == null && inbox.get() == OPEN) {
-                task.sentTo = this;
-                if (inbox.compareAndSet(OPEN, task)) {
-                    return;
-                }
-            }
-            synchronized (WorkerThreads.this) {
-                enqueue(task);
-                watchForStall();
-                if (follows && onItsWay != null) {
-                    return;
-                }
-            }
-            callWorker();
-        }
-
-        private void enqueue(Task task) {
+            Worker coming;
             synchronized (WorkerThreads.this) {
                 if (task.queue == null) {
                     task.queue = this;
@@ -199,7 +173,19 @@ public final class WorkerThreads implements Workers {
                     lastHeld = task;
                 }
                 admit();
+                watchForStall();
+                coming = onItsWay;
             }
+            if (coming == null) {
+                callWorker();
+            } else if (!isServedByThisThread()) {
+                coming.isCalled = true;
+            }
+        }
+
+        private boolean isServedByThisThread() {
+            Worker current = CURRENT.get();
+            return current != null && current.task != null && current.task.queue == this;
         }
 
         @Override
@@ -255,6 +241,9 @@ public final class WorkerThreads implements Workers {
         private boolean hasRun;
         private boolean sleeps;
 
+        /** Ends a spin early. The worker looks at the tasks after every spin, so nothing depends on it but speed. */
+        private volatile boolean isCalled;
+
         Worker(long delay) {
             this.delay = delay;
         }
@@ -290,10 +279,7 @@ public final class WorkerThreads implements Workers {
                     Objects.requireNonNull(task.queue).uncount(task, true);
                     isLively = true;
                 }
-                if (onItsWay == this) {
-                    emptyInbox();
-                    onItsWay = null;
-                }
+                onItsWay = onItsWay == this ? null : onItsWay;
                 if (poll()) {
                     return;
                 }
@@ -305,24 +291,15 @@ public final class WorkerThreads implements Workers {
                 }
                 isLively = false;
                 onItsWay = this;
-                inbox.set(OPEN);
+                isCalled = false;
             }
             Spinning.until(this);
-        }
-
-        @GuardedBy("WorkerThreads.this")
-        private void emptyInbox() {
-            if (inbox.getAndSet(null) instanceof Task sent && sent.sentTo != null) {
-                Line line = sent.sentTo;
-                line.enqueue(sent);
-                line.watchForStall();
-            }
         }
 
         /** Whether to stop spinning. */
         @Override
         public boolean getAsBoolean() {
-            return inbox.get() != OPEN;
+            return isCalled;
         }
 
         @GuardedBy("WorkerThreads.this")
