@@ -37,10 +37,10 @@ public final class LeaseInfo {
     }
 
     /**
-     * How long the lease has been out. It is exact if the caller had to wait, if the pool has {@code maxLifetime},
-     * {@code idleTimeout} or {@code leakThreshold}, or if a listener hears {@link PoolListener#leaseEnded}. Any other lease
-     * reads no clock, and counts from when the pool first had reason to look. If that is this call, the age is zero,
-     * however old the lease is, and a second look tells more.
+     * How long the lease has been out. It is exact if the caller waited for a creation or a check, if the pool has
+     * {@code maxLifetime}, {@code idleTimeout} or {@code leakThreshold}, or if a listener hears
+     * {@link PoolListener#leaseEnded}. Any other lease reads no clock, and counts from when the pool first had reason to
+     * look. If that is this call, the age is zero, however old the lease is, and a second look tells more.
      */
     public Duration age() {
         return age;

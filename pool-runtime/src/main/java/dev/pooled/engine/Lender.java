@@ -3,12 +3,12 @@ package dev.pooled.engine;
 import dev.pooled.ItemFunction;
 import dev.pooled.Lease;
 import dev.pooled.PoolException;
+import dev.pooled.engine.core.Fitness;
 import dev.pooled.engine.core.Nesting;
 import dev.pooled.engine.core.Partition;
 import dev.pooled.engine.core.Place;
 import dev.pooled.engine.core.Rules;
 import dev.pooled.engine.core.ThreadWaiter;
-import dev.pooled.engine.event.Events;
 import dev.pooled.engine.event.Holders;
 import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.slot.Damage;
@@ -39,7 +39,6 @@ final class Lender<T> {
     final Partition<T> partition;
     private final Rules rules;
     private final Nesting nesting;
-    private final Events events;
     private final Gate<ThreadWaiter<T>> gate;
     private final IdleSlots<Place<T>> idle;
     final Releaser<T> releaser;
@@ -49,7 +48,6 @@ final class Lender<T> {
         this.partition = partition;
         this.rules = partition.pool.rules;
         this.nesting = partition.pool.nesting;
-        this.events = partition.events;
         this.gate = partition.gate;
         this.idle = partition.idle;
         this.releaser = releaser;
@@ -295,10 +293,10 @@ final class Lender<T> {
                 first.notePassed();
             }
             // The options may have changed since this caller came without reading the clock.
-            long now = rules.readsClock && cameAt != Time.NEVER ? cameAt : 0;
+            long now = rules.readsClock && cameAt != Time.NEVER ? cameAt : Fitness.UNREAD;
             turn = Slot.isChecking(turn) ? tools.check.pass(partition, place, turn, now) : turn;
             if (Slot.isLeased(turn)) {
-                announce(place, turn, cameAt);
+                announce(place, turn, now);
             }
         } catch (Throwable cutShort) {
             place.dropped = turn > place.dropped ? turn : place.dropped;
@@ -308,13 +306,12 @@ final class Lender<T> {
         return turn == Slot.NONE ? null : place;
     }
 
-    private void announce(Place<T> place, long lease, long cameAt) {
+    private void announce(Place<T> place, long lease, long now) {
         // An inline check that has run since is no part of the hold.
-        boolean isKnown = rules.readsClock && cameAt != Time.NEVER;
-        partition.beginLease(place, lease, isKnown ? Math.max(cameAt, place.checkedAt) : 0);
+        partition.beginLease(place, lease, now == Fitness.UNREAD ? now : Math.max(now, place.checkedAt));
         if (rules.leakThreshold != Time.NEVER) {
             place.takenBy = rules.traceCaller();
         }
-        events.leaseGrantedAtOnce();
+        partition.events.leaseGrantedAtOnce();
     }
 }

@@ -1,5 +1,6 @@
 package dev.pooled.engine;
 
+import dev.pooled.engine.core.Fitness;
 import dev.pooled.engine.core.Grant;
 import dev.pooled.engine.core.KeyForgottenException;
 import dev.pooled.engine.core.Nesting;
@@ -98,7 +99,7 @@ final class Waits<T> {
                         place.setDepth(waiter.depth + 1);
                     }
                     if (turn != grant.turn) {
-                        partition.beginLease(place, turn, 0);
+                        partition.beginLease(place, turn, Fitness.UNREAD);
                     }
                     events.leaseGranted(since);
                     return place;

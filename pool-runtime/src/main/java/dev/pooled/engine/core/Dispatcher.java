@@ -127,9 +127,8 @@ final class Dispatcher<T> {
         while (wantsIdleItem()) {
             Place<T> place = partition.idle.reserve();
             if (place == null) {
-                // The gate is written before the last look, also if only the first waiter has changed: a release that
-                // saw
-                // the old one may have left its item for that one to fetch.
+                // The gate is written before the last look, also if only the first waiter has changed:
+                // a release that saw the old one may have left its item for that one to fetch.
                 updateGate();
                 place = partition.idle.reserve();
             }
@@ -224,7 +223,6 @@ final class Dispatcher<T> {
         return inventory.isAboveMax() ? DestroyReason.RESIZED : fitness.whyUnfit(place, now);
     }
 
-    /** {@code now} is 0 if the clock has not been read. */
     private void grant(Waiter<T> waiter, Place<T> place, long purpose, long now) {
         Grant<T> grant = new Grant<>(place);
         executorWatch.watch(waiter);

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Says whether an item may be lent as it is, must be checked first, or must go. Any thread may use it. */
 public final class Fitness {
+    /** Stands for the present where the clock has not been read. Nothing has expired by then. */
+    public static final long UNREAD = -1;
+
     private final Rules rules;
     private final Time time;
     private final @Nullable UseOrder useOrder;
@@ -29,7 +32,7 @@ public final class Fitness {
 
     /** The time to pass to the methods below. The clock is read only if an option depends on it. */
     public long now() {
-        return rules.readsClock ? time.now() : 0;
+        return rules.readsClock ? time.now() : UNREAD;
     }
 
     /** Why an idle item must be destroyed instead of lent, if it must. */

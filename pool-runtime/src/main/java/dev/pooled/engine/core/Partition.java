@@ -225,12 +225,12 @@ public final class Partition<T> implements Runnable {
     /**
      * Notes when a lease began, if the clock has been read anyway or somebody needs to know. It takes no lock.
      *
-     * @param now the present, or 0 if the clock has not been read
+     * @param now the present, or {@link Fitness#UNREAD}
      */
     public void beginLease(Place<T> place, long lease, long now) {
         boolean timed = events.timesLeases();
-        if (now != 0 || timed || pool.rules.readsClock || pool.rules.leakThreshold != Time.NEVER) {
-            place.begin(lease, now != 0 ? now : pool.time.now(), timed);
+        if (now != Fitness.UNREAD || timed || pool.rules.readsClock || pool.rules.leakThreshold != Time.NEVER) {
+            place.begin(lease, now != Fitness.UNREAD ? now : pool.time.now(), timed);
         }
     }
 
