@@ -83,11 +83,14 @@ public final class TroubleSuite {
         for (Future<Long> at : served) {
             cells.add(Service.seconds(Math.max(0, at.get() - back)));
         }
-        System.out.println("| " + scenario + " | " + String.join(" | ", cells) + " |");
+        printRow(scenario, cells);
     }
 
     private static void print(String scenario, List<Future<String>> outcomes) throws Exception {
-        System.out.println("| " + scenario + " | " + outcomes.get(0).get() + " | "
-                + outcomes.get(1).get() + " |");
+        printRow(scenario, List.of(outcomes.get(0).get(), outcomes.get(1).get()));
+    }
+
+    private static void printRow(String scenario, List<String> cells) {
+        System.out.println("| " + scenario + " | " + String.join(" | ", cells) + " |");
     }
 }
