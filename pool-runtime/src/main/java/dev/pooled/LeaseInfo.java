@@ -37,7 +37,7 @@ public final class LeaseInfo {
     }
 
     /**
-     * How long the lease has been out. It is exact if the caller waited for a creation or a check, if the pool has
+     * How long the lease has been out. It is exact if the caller had to block or waited for a new item, if the pool has
      * {@code maxLifetime}, {@code idleTimeout} or {@code leakThreshold}, or if a listener hears
      * {@link PoolListener#leaseEnded}. Any other lease reads no clock, and counts from when the pool first had reason to
      * look. If that is this call, the age is zero, however old the lease is, and a second look tells more.

@@ -1,6 +1,5 @@
 package dev.pooled.engine;
 
-import dev.pooled.engine.core.Fitness;
 import dev.pooled.engine.core.Grant;
 import dev.pooled.engine.core.KeyForgottenException;
 import dev.pooled.engine.core.Nesting;
@@ -98,9 +97,7 @@ final class Waits<T> {
                     if (waiter.depth > 0) {
                         place.setDepth(waiter.depth + 1);
                     }
-                    if (turn != grant.turn) {
-                        partition.beginLease(place, turn, Fitness.UNREAD);
-                    }
+                    partition.beginLease(place, turn, time.now());
                     events.leaseGranted(since);
                     return place;
                 }

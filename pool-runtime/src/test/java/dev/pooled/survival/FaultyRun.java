@@ -26,6 +26,7 @@ import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.hook.Hooks;
 import dev.pooled.support.ClientLease;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -109,7 +110,7 @@ public final class FaultyRun {
                 "faulty",
                 options,
                 new Hooks<>(factory, checks ? Item::isReady : null, List.of()),
-                (seed & 4) == 0 ? List.of() : List.of(new PoolListener() {}),
+                (seed & 4) == 0 ? List.of() : List.of(new TimesLeases()),
                 (seed & 8) == 0 ? null : Runnable::run,
                 keyed ? SharedLimit.of(MAX) : null,
                 ClientLease::holdFor,
@@ -117,6 +118,11 @@ public final class FaultyRun {
         pool = keyed
                 ? new OverKeys<>(KeyedEngine.<Integer, Item>start(blueprint, null), () -> random.nextInt(MAX + 1))
                 : PoolEngine.start(blueprint);
+    }
+
+    private static final class TimesLeases implements PoolListener {
+        @Override
+        public void leaseEnded(String id, Duration held) {}
     }
 
     private void play() {

@@ -233,18 +233,19 @@ final class Dispatcher<T> {
             inventory.destroy(place, DestroyReason.CLEARED);
             return;
         }
+        // No call until the waiter has the grant: a repair would not know whose the lease is.
         if (waiter.trace != null) {
             place.takenBy = waiter.trace;
         }
-        if (purpose == Slot.TO_LEASE) {
-            partition.beginLease(place, grant.turn, now);
-        }
+
         waiter.grant = grant;
         if (waiter.gone) {
             place.dropped = grant.turn;
             place.damage.found = true;
         }
         if (!(waiter instanceof ThreadWaiter)) {
+            // Like any lease of an idle item, a hand-over is not worth a reading of the clock. One after a hook is.
+            partition.beginLease(place, grant.turn, now == Fitness.UNREAD ? now : time.now());
             stock.turnsWithoutLease++;
         }
         softLimit.served(waiter);

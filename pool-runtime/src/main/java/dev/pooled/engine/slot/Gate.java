@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * What the fast path must know of the slow one. It is written only when something changes.
  *
  * <p>A release publishes its slot and then reads the gate. The slow path writes the gate and then looks for idle slots.
- * Both use volatile accesses, so at least one sees the other, and no item idles while a caller sleeps.
+ * Both use volatile accesses, so at least one sees the other, and no item idles while a caller sleeps, unless
+ * a check is under way for that caller.
  *
  * @param <W> a waiter that newcomers may pass
  */
