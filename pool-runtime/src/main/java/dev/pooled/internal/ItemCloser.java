@@ -3,6 +3,7 @@ package dev.pooled.internal;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
@@ -22,10 +23,17 @@ public final class ItemCloser {
     private static final String PUBLISHER = "org.reactivestreams.Publisher";
     private static final String INTERCEPTOR = "dev.pooled.support.Interceptor";
 
-    /** These may be how an item is ended. They may also stop a server or delete something, so they are never called. */
-    private static final String UNCERTAIN_ENDINGS =
-            "(close|shut[dD]own|dispose|destroy|terminate|disconnect|quit|(log|sign)([oO]ut|[oO]ff))"
-                    + "(Now|Gracefully|Forcibly|Quietly)?(Async)?";
+    /** A method that may be how an item is ended. It may also stop a server or delete something, so it is never called. */
+    private static final ClassValue<Optional<String>> UNCERTAIN_ENDING = new ClassValue<>() {
+        @Override
+        protected Optional<String> computeValue(Class<?> type) {
+            return PublicMethods.firstNameLike(
+                    type,
+                    Pattern.compile(
+                            "(close|shut[dD]own|dispose|destroy|terminate|disconnect|quit|(log|sign)([oO]ut|[oO]ff))"
+                                    + "(Now|Gracefully|Forcibly|Quietly)?(Async)?"));
+        }
+    };
 
     /** Below the default {@code closeTimeout}, so that no process outlives a program that closes its pool. */
     private static final int SECONDS_TO_EXIT = 2;
@@ -38,7 +46,7 @@ public final class ItemCloser {
             return;
         }
         Object dropped = Objects.requireNonNullElse(targetOf(item), item);
-        String ending = PublicMethods.firstNameLike(dropped, Pattern.compile(UNCERTAIN_ENDINGS));
+        String ending = UNCERTAIN_ENDING.get(dropped.getClass()).orElse(null);
         if (ending != null && !warned.getAndSet(true)) {
             Log.write(
                     System.Logger.Level.WARNING,

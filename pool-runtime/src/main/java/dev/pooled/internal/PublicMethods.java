@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -55,12 +56,11 @@ final class PublicMethods {
         return null;
     }
 
-    /** Returns the name of a public instance method that matches, or null. */
-    static @Nullable String firstNameLike(Object target, Pattern names) {
-        return DECLARATIONS.get(target.getClass()).keySet().stream()
+    /** Returns the name of a public instance method that matches. */
+    static Optional<String> firstNameLike(Class<?> type, Pattern names) {
+        return DECLARATIONS.get(type).keySet().stream()
                 .filter(names.asMatchPredicate())
-                .findFirst()
-                .orElse(null);
+                .findFirst();
     }
 
     /** Returns the object's class, and every class and interface above it. */
