@@ -546,7 +546,7 @@ final class Dispatcher<T> {
     /** A tick does whatever has become due under the new options. */
     void reconfigured() {
         inventory.readBounds();
-        upkeep.readRules(time.now());
+        upkeep.readRules();
         tick();
         refuseImpatient();
     }

@@ -44,6 +44,9 @@ public final class Rules {
     int maxWaiters;
     boolean autoSize;
 
+    /** Grows after each change of {@code maxLifetime} or {@code leakThreshold}, whose effects are noted on the places. */
+    volatile int itemRulesVersion;
+
     /** Since when there has been an {@code idleTimeout}. Before that, a release did not note the time. */
     private long idleTimedSince = Time.NEVER;
 
@@ -71,7 +74,10 @@ public final class Rules {
     }
 
     /** Reads the options that can change. For one thread at a time. */
+    @SuppressWarnings("NonAtomicVolatileUpdate")
     public void follow(PoolOptions options, long now) {
+        long lifetimeBefore = maxLifetime;
+        long thresholdBefore = leakThreshold;
         leaseTimeout = Time.nanos(options.leaseTimeout());
         preparationTimeout = Time.nanos(options.preparationTimeout());
         creationTimeout = Time.nanos(options.creationTimeout());
@@ -90,6 +96,9 @@ public final class Rules {
         readsClock = hasAgeLimit || (checks && trustWindow != 0);
         checksOnLease = checks || hasAgeLimit;
         inspectsOnRelease = resets || hasAgeLimit || maxUses != PoolOptions.UNLIMITED;
+        if (maxLifetime != lifetimeBefore || leakThreshold != thresholdBefore) {
+            itemRulesVersion++;
+        }
     }
 
     /** Whether a lease involves more than taking a slot, even if nobody listens. */

@@ -36,6 +36,9 @@ final class Upkeep<T> {
     private long nextSample;
     private long nextLookAtCallers = Time.NEVER;
 
+    /** The {@link Rules#itemRulesVersion} that the places agree with, so that a resize need not walk them. */
+    private int knownVersion;
+
     Upkeep(Partition<T> partition, Stock stock, Health health, Inventory<T> inventory, Job.Source<T> jobs) {
         this.partition = partition;
         this.rules = partition.pool.rules;
@@ -49,14 +52,20 @@ final class Upkeep<T> {
     }
 
     /** Forgets what held only under earlier options. */
-    void readRules(long now) {
+    void readRules() {
         partition.idle.shrinks = rules.shrinks();
+        int version = rules.itemRulesVersion;
+        if (version == knownVersion) {
+            return;
+        }
+        long horizon = Time.after(time.now(), lead());
         for (Place<T> place : inventory.places()) {
-            place.nearsEnd &= now >= rules.expiry(place) - lead();
+            place.nearsEnd &= horizon >= rules.expiry(place);
             if (rules.leakThreshold == Time.NEVER) {
                 place.takenBy = null;
             }
         }
+        knownVersion = version;
     }
 
     private long interval() {
