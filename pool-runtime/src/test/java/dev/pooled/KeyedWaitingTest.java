@@ -100,6 +100,19 @@ class KeyedWaitingTest extends KeyedFixture {
     }
 
     @Test
+    void whatALabelThrowsReachesTheCallerEvenIfItIsChecked() {
+        start(keys().keyLabel(key -> key.equals("a") ? undeclared(refused) : key));
+
+        assertThatThrownBy(() -> keyed.lease("a")).isSameAs(refused);
+        assertThat(keyed.keys()).isEmpty();
+    }
+
+    @SuppressWarnings("unchecked") // As Kotlin code may.
+    private static <X extends Exception> String undeclared(Exception failure) throws X {
+        throw (X) failure;
+    }
+
+    @Test
     void aLongLabelIsCutBetweenCharacters() {
         start(keys().max(1).keyLabel(key -> key));
         String fits = "k".repeat(200);

@@ -7,7 +7,10 @@ import dev.pooled.engine.core.PoolContext;
 import dev.pooled.engine.exec.Task;
 import dev.pooled.engine.slot.IdleSlots;
 import dev.pooled.internal.Counts;
+import dev.pooled.internal.Handles;
 import dev.pooled.internal.Overrides;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -36,6 +39,10 @@ final class Keys<K, T> {
     private final IdleSlots<Place<T>> sharedHints;
     private final AtomicLong added = new AtomicLong();
 
+    /** Not static, which would be one more initialiser for {@link Preload} to run in pools without keys. */
+    @SuppressWarnings("FieldCanBeFinal")
+    private MethodHandle add = OutOfLine.method(MethodHandles.lookup(), "add", Lender.class, Object.class);
+
     Keys(
             Wiring<T> wiring,
             ConcurrentHashMap<K, Lender<T>> lenders,
@@ -48,15 +55,21 @@ final class Keys<K, T> {
         this.sharedHints = Wiring.idleSlots(wiring.pool.options);
     }
 
+    @SuppressWarnings("unchecked") // Its own lenders.
     Lender<T> lenderOf(K key) {
         Lender<T> known = find(key);
-        return known != null ? known : add(key);
+        try {
+            return known != null ? known : (Lender<T>) add.invokeExact(this, key);
+        } catch (Throwable failure) {
+            throw Handles.rethrow(failure);
+        }
     }
 
     private @Nullable Lender<T> find(K key) {
         return lenders.get(Objects.requireNonNull(key, "key must not be null"));
     }
 
+    @SuppressWarnings("UnusedMethod") // Called through its handle.
     private Lender<T> add(K key) {
         String name = label == null ? null : cut(String.valueOf(label.apply(key)));
         Lender<T> made = wiring.newLender(

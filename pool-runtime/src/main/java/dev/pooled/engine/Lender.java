@@ -25,7 +25,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Begins leases, on the caller's own thread. The pool case is one compare-and-set, in a method small enough to inline.
+ * Begins leases, on the caller's own thread. The common case is one compare-and-set, in a method small enough to inline.
  * The handlers here are those that {@link Damage} describes.
  */
 final class Lender<T> {
@@ -63,7 +63,7 @@ final class Lender<T> {
         } else {
             // A thread that still has the slot that it used last is nesting, which the pool must hear of.
             boolean isPlain = gate.isOpen() && (place == null || !mayNestIn(place));
-            place = isPlain ? idle.takeAnother(place, Slot.TO_LEASE) : null;
+            place = isPlain ? idle.leaseSecondGuess(place) : null;
             if (place == null) {
                 place = takeOrWaitOutOfLine(timeout);
             }

@@ -16,20 +16,25 @@ import dev.pooled.engine.slot.Damage;
 import dev.pooled.engine.slot.Gate;
 import dev.pooled.engine.slot.IdleSlots;
 import dev.pooled.engine.slot.Slot;
+import dev.pooled.engine.slot.UseOrder;
 import dev.pooled.internal.Handles;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Ends leases, on the holder's own thread. The pool case is one compare-and-set, in a method small enough to inline. */
+/** Ends leases, on the holder's own thread. The common case is one compare-and-set, in a method small enough to inline. */
 public final class Releaser<T> {
     @SuppressWarnings("FieldCanBeFinal")
     private static MethodHandle finish =
             OutOfLine.method(MethodHandles.lookup(), "finish", void.class, Place.class, long.class, boolean.class);
 
     /** What the releasers of all partitions of a pool use. */
-    record Tools<T>(Hooks<T> hooks, Workers.TaskQueue resets, Deliveries deliveries) {}
+    record Tools<T>(
+            Hooks<T> hooks,
+            Workers.TaskQueue resets,
+            Deliveries deliveries,
+            @Nullable UseOrder useOrder) {}
 
     final Partition<T> partition;
     final Events events;
@@ -94,7 +99,10 @@ public final class Releaser<T> {
     }
 
     private boolean releaseWithCare(Place<T> place, long lease) {
-        fitness.noteRelease(place);
+        if (tools.useOrder != null) {
+            // It goes last among those that other keys may evict.
+            place.usedOrder = tools.useOrder.next();
+        }
         if (!inspects && !Slot.isTimed(place.word) && idle.publish(place, lease)) {
             return true;
         }

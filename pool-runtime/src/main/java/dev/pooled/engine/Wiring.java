@@ -84,7 +84,7 @@ final class Wiring<T> {
         jobs = new WorkerJobs<>(rules, events, hooks, environment.workers(), initialiser, context, check.speed);
         Deliveries deliveries = new Deliveries(blueprint.asyncExecutor(), grants, notices, events);
         Waits<T> waits = new Waits<>(pool, check, initialiser, deliveries);
-        releasing = new Releaser.Tools<>(hooks, resets, deliveries);
+        releasing = new Releaser.Tools<>(hooks, resets, deliveries, pool.useOrder);
         lending = new Lender.Tools<>(check, waits, blueprint.stageFollower());
         lifecycle = new Lifecycle(pool, lenders, events, refusals, listeners, waits, deliveries);
         for (PoolListener listener : blueprint.listeners()) {

@@ -25,11 +25,9 @@ public final class Handles {
         }
     }
 
-    /** Throws what a method handle threw, which is never a checked exception. */
-    public static RuntimeException rethrow(Throwable failure) {
-        if (failure instanceof Error error) {
-            throw error;
-        }
-        throw (RuntimeException) failure;
+    /** Throws what a method handle threw. That may be a checked exception, which Kotlin code need not declare. */
+    @SuppressWarnings("unchecked")
+    public static <X extends Throwable> RuntimeException rethrow(Throwable failure) throws X {
+        throw (X) failure;
     }
 }

@@ -41,6 +41,18 @@ class LeaseRaceTest {
     }
 
     @Test
+    void twoThreadsWithTheSameSecondGuessGetDifferentItems() {
+        check(3, race -> {
+            race.take();
+            // Until a slot has been used this often, a lease leaves the guess to the path that counts leases.
+            for (int round = 0; round < 17; round++) {
+                List.of(race.take(), race.take()).forEach(race::release);
+            }
+            race.threads(race::take, race::take);
+        });
+    }
+
+    @Test
     void aSlowPopIsNotFooledByATopThatLeftAndCameBack() {
         check(4, List.of(SHRINKS), race -> {
             race.take();

@@ -63,7 +63,7 @@ enum SwitchPoints {
                 // unpark.
                 classes(Race.class, ManualThreads.class).mute$lincheck());
         Stream<ManagedStrategyGuarantee> lockFree = Stream.of(
-                methods(IdleSlots.class, "hinted", "released", "hintCell", "at", "noteTaken", "countLeases")
+                methods(IdleSlots.class, "hinted", "released", "hintCell", "at", "noteTaken", "countsLeases")
                         .ignore(),
                 forClasses(name -> name.startsWith("dev.pooled.engine.event."))
                         .allMethods()

@@ -4,7 +4,6 @@ import dev.pooled.DestroyReason;
 import dev.pooled.PoolOptions;
 import dev.pooled.engine.exec.Time;
 import dev.pooled.engine.slot.Slot;
-import dev.pooled.engine.slot.UseOrder;
 import org.jspecify.annotations.Nullable;
 
 /** Says whether an item may be lent as it is, must be checked first, or must go. Any thread may use it. */
@@ -14,7 +13,6 @@ public final class Fitness {
 
     private final Rules rules;
     private final Time time;
-    private final @Nullable UseOrder useOrder;
 
     /** A check that passed by this time no longer spares an item the next one. */
     private volatile long trustEndedAt = -1;
@@ -24,10 +22,9 @@ public final class Fitness {
 
     private volatile boolean inlineSuspended;
 
-    Fitness(Rules rules, Time time, @Nullable UseOrder useOrder) {
+    Fitness(Rules rules, Time time) {
         this.rules = rules;
         this.time = time;
-        this.useOrder = useOrder;
     }
 
     /** The time to pass to the methods below. The clock is read only if an option depends on it. */
@@ -64,19 +61,6 @@ public final class Fitness {
      */
     public long releaseTime(Place<?> place, long known) {
         return known == Time.NEVER && (place.nearsEnd || rules.idleTimeout != Time.NEVER) ? time.now() : known;
-    }
-
-    /** Puts an item that is being released last among those that other keys may evict. */
-    public void noteRelease(Place<?> place) {
-        if (useOrder != null) {
-            place.usedOrder = useOrder.next();
-        }
-    }
-
-    void noteCreation(Place<?> place) {
-        if (useOrder != null) {
-            place.usedOrder = useOrder.nextForAll();
-        }
     }
 
     public boolean needsCheck(Place<?> place, long now) {

@@ -266,7 +266,7 @@ final class Inventory<T> {
         }
         if (place.item == null) {
             place.unusedStamp = Slot.stamp(place.word);
-            partition.fitness.noteCreation(place);
+            place.usedOrder = pool.useOrder == null ? 0 : pool.useOrder.nextForAll();
             place.item = item;
             place.bornAt = now;
             place.sampledWord = Slot.NONE;

@@ -81,7 +81,7 @@ public final class Partition<T> implements Runnable {
         this.events = events;
         this.refusals = refusals;
         this.jobs = jobs;
-        fitness = new Fitness(pool.rules, pool.time, pool.useOrder);
+        fitness = new Fitness(pool.rules, pool.time);
         stock = new Stock(pool, pool.total == null ? null : new Share(idle, gate, this), this);
         gate.setExtraSteps(true);
     }

@@ -142,10 +142,24 @@ public final class IdleSlots<S extends Slot> {
         return hinted != null && hinted.tryTake(hinted.peek(), purpose) ? hinted : takeAnother(hinted, purpose);
     }
 
-    /** The same, for a thread whose hint has just missed. */
-    public @Nullable S takeAnother(@Nullable S hinted, long purpose) {
+    /**
+     * Leases the second guess of a thread whose hint has just missed, if that is all there is to do. The stack and the
+     * counting of leases are left to {@link #take}, since they would make a lease too big to inline.
+     */
+    public @Nullable S leaseSecondGuess(@Nullable S hinted) {
         int cell = hintCell();
-        S slot = hinted == null ? at(0) : nextGuess(hinted, cell);
+        S slot = nextGuess(hinted, cell);
+        long seen = slot == null ? Slot.NONE : slot.peek();
+        if (slot == null || countsLeases(seen + Slot.TO_LEASE) || !slot.tryTake(seen, Slot.TO_LEASE)) {
+            return null;
+        }
+        hints[cell] = slot.index;
+        return slot;
+    }
+
+    private @Nullable S takeAnother(@Nullable S hinted, long purpose) {
+        int cell = hintCell();
+        S slot = nextGuess(hinted, cell);
         if (slot == null || !slot.tryTake(slot.peek(), purpose)) {
             slot = pop(purpose);
         }
@@ -167,15 +181,14 @@ public final class IdleSlots<S extends Slot> {
      * their own slots, so a new peak nearly always needs one that has seldom been used.
      */
     public void noteTaken(long turn) {
-        long uses = Slot.stamp(turn);
-        if ((uses <= FIRST_USES || uses % NOW_AND_AGAIN == 0) && table.length <= MOST_COUNTED) {
-            countLeases(turn);
+        if (countsLeases(turn)) {
+            notePeak(leased(Arrays.asList(table)) + (Slot.isChecking(turn) ? 1 : 0));
         }
     }
 
-    /** A method apart, so that a lease stays small enough to inline. */
-    private void countLeases(long turn) {
-        notePeak(leased(Arrays.asList(table)) + (Slot.isChecking(turn) ? 1 : 0));
+    private boolean countsLeases(long turn) {
+        long uses = Slot.stamp(turn);
+        return (uses <= FIRST_USES || uses % NOW_AND_AGAIN == 0) && table.length <= MOST_COUNTED;
     }
 
     public void notePeak(int leased) {
@@ -199,7 +212,10 @@ public final class IdleSlots<S extends Slot> {
     }
 
     /** A good guess spares the stack a pop and a push. */
-    private @Nullable S nextGuess(S taken, int cell) {
+    private @Nullable S nextGuess(@Nullable S taken, int cell) {
+        if (taken == null) {
+            return at(0);
+        }
         // A thread that returned many items finds them again, newest first.
         if (taken.releasedBy == cell) {
             return at(taken.releasedAfter);
