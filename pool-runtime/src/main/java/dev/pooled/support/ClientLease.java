@@ -245,6 +245,11 @@ public final class ClientLease<T> implements AutoCloseable {
         return wrapper.usableTarget();
     }
 
+    /** Like {@link #target}, for a wrapper of this lease when {@link #item} has just found it open. */
+    public <G> G targetAfterItem(Guarded<G> wrapper) {
+        return wrapper.target();
+    }
+
     /**
      * Returns an argument without its wrapper, if it has one, since the item may need its own class.
      *

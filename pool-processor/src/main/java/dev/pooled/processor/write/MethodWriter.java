@@ -192,7 +192,8 @@ final class MethodWriter {
             sources.put(interceptor, new Source(pool.itemType(), CodeBlock.of("$L.item()", lease)));
         }
         if (isWrapper()) {
-            sources.put(item, new Source(owner.type(), CodeBlock.of("$L.target($L)", lease, guarded())));
+            String getter = sources.isEmpty() ? "target" : "targetAfterItem";
+            sources.put(item, new Source(owner.type(), CodeBlock.of("$L.$L($L)", lease, getter, guarded())));
         } else if (interceptor == null) {
             sources.put(item, new Source(owner.type(), CodeBlock.of("$L.item()", lease)));
         } else if (!isIntercepted()) {
