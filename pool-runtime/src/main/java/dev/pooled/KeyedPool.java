@@ -102,8 +102,9 @@ public interface KeyedPool<K, T> extends ManagedPool {
 
     /**
      * Like {@link #clear(Object)}, but makes no items in their place, whatever {@code min} says. The pool forgets the
-     * key once its leased items are back and destroyed. Callers who wait for the key are still served, and they or a later
-     * lease put it in use again.
+     * key once its leased items are back and destroyed. While its creations fail, that takes a few seconds more, so that
+     * the pauses between attempts still hold. Callers who wait for the key are still served, and they or a later lease put it
+     * in use again.
      */
     void remove(K key);
 

@@ -7,6 +7,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 /** {@code remove(key)}. */
@@ -55,6 +56,29 @@ class KeyRemovalTest extends KeyedFixture {
         awaitKeys();
         assertThat(factory.calls(Hook.CREATE)).isOne();
         assertThat(factory.aliveIds()).isEmpty();
+    }
+
+    @Test
+    void removingAKeyAfterEachFailureDoesNotHammerItsBackend() {
+        start(keys());
+        AtomicInteger attempts = new AtomicInteger();
+        connecting.put("a", () -> {
+            attempts.incrementAndGet();
+            throw refused;
+        });
+        // The first may stand for a repair, and cuts one pause short.
+        for (int round = 0; round < 2; round++) {
+            assertThatThrownBy(() -> keyed.lease("a")).isInstanceOf(ItemCreationException.class);
+            keyed.remove("a");
+        }
+
+        Attempt third = enqueueFor(Caller.ASYNC, "a");
+        clock.awaitRound();
+        assertThat(attempts).hasValue(2);
+
+        third.abandon();
+        clock.pass(ofSeconds(4), ofSeconds(1));
+        awaitKeys();
     }
 
     @EachCaller
