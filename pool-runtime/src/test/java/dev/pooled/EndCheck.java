@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -118,7 +120,10 @@ final class EndCheck implements AfterEachCallback {
         AtomicReference<Attempt> latest = new AtomicReference<>(Caller.ASYNC.start(pool, NO_LIMIT));
         until("the pool to have its full capacity", () -> {
             Attempt attempt = latest.get();
-            boolean done = attempt.isDone();
+            // Most come far sooner than the next poll, and there are a hundred for each test.
+            CountDownLatch ended = new CountDownLatch(1);
+            var unused = attempt.outcome().whenComplete((holding, failure) -> ended.countDown());
+            boolean done = ended.await(1, TimeUnit.MILLISECONDS);
             if (done && !attempt.outcome().isCompletedExceptionally()) {
                 return true;
             }
