@@ -10,12 +10,13 @@ groups:
           summary: "Leases from {{ $labels.pool }} fail with {{ $labels.exception }}"
 
       - alert: PoolTooSmall
-        expr: pool_queued_leases > 0 and pool_active_leases >= pool_max
+        # Up to three items may lie in reserve for nested leases.
+        expr: pool_queued_leases > 0 and pool_active_leases >= clamp_min(pool_max - 3, 1)
         for: 5m
         labels:
           severity: warning
         annotations:
-          summary: "Callers queue for {{ $labels.pool }} with every item leased"
+          summary: "Callers queue for {{ $labels.pool }} with nearly every item leased"
 
       - alert: PoolPreparationSlow
         expr: histogram_quantile(0.9, rate(pool_item_preparation_time_seconds_bucket[10m])) > 2.5
@@ -46,4 +47,4 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "A lease of {{ $labels.pool }} was held past leakThreshold; the log has its stack"
+          summary: "A lease of {{ $labels.pool }} was held past leakThreshold or maxLeaseTime; the log says by whom"

@@ -17,7 +17,7 @@ tests:
   - interval: 1m
     input_series:
       - { series: 'pool_queued_leases{pool="mail"}', values: '4x30' }
-      - { series: 'pool_active_leases{pool="mail"}', values: '3x10 8x20' }
+      - { series: 'pool_active_leases{pool="mail"}', values: '4x10 8 7 5x18' }
       - { series: 'pool_max{pool="mail"}', values: '8x30' }
     alert_rule_test:
       - { alertname: PoolTooSmall, eval_time: 14m }
@@ -25,7 +25,7 @@ tests:
         eval_time: 17m
         exp_alerts:
           - exp_labels: { pool: mail, severity: warning }
-            exp_annotations: { summary: "Callers queue for mail with every item leased" }
+            exp_annotations: { summary: "Callers queue for mail with nearly every item leased" }
 
   - interval: 1m
     input_series:
@@ -71,4 +71,4 @@ tests:
         eval_time: 12m
         exp_alerts:
           - exp_labels: { pool: mail, severity: warning }
-            exp_annotations: { summary: "A lease of mail was held past leakThreshold; the log has its stack" }
+            exp_annotations: { summary: "A lease of mail was held past leakThreshold or maxLeaseTime; the log says by whom" }
