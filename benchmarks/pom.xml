@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.pooled</groupId>
     <artifactId>pool-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>pool-benchmarks</artifactId>

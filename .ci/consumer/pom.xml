@@ -23,7 +23,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
-    <pooled.version>0.2.0</pooled.version>
+    <pooled.version>0.3.0</pooled.version>
   </properties>
 
   <dependencyManagement>
