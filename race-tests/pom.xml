@@ -23,7 +23,7 @@
     <!-- The length of the stress tests. -->
     <races.rounds>2000000</races.rounds>
     <!-- The short run is over before the optimising compiler would pay off. -->
-    <races.jit>-XX:TieredStopAtLevel=1</races.jit>
+    <races.jit>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m</races.jit>
   </properties>
 
   <dependencies>

@@ -20,7 +20,7 @@
     <opentelemetry.version>1.68.0</opentelemetry.version>
     <excludedGroups>soak</excludedGroups>
     <!-- The tests are over before the optimising compiler would pay. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencies>
