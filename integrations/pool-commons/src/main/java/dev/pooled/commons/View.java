@@ -4,11 +4,9 @@ import dev.pooled.ItemCreationException;
 import dev.pooled.ItemPreparationException;
 import dev.pooled.Lease;
 import dev.pooled.LeaseInterruptedException;
-import dev.pooled.LeaseTimeoutException;
 import dev.pooled.ManagedPool;
 import dev.pooled.PoolClosedException;
 import dev.pooled.PoolException;
-import dev.pooled.TooManyWaitersException;
 import dev.pooled.support.Hosting;
 import java.util.ArrayList;
 import java.util.List;
@@ -123,9 +121,7 @@ abstract class View<T> {
         if (failure instanceof ItemPreparationException) {
             return new NoSuchElementException(failure.getMessage(), failure.getCause());
         }
-        return failure instanceof LeaseTimeoutException || failure instanceof TooManyWaitersException
-                ? new NoSuchElementException(failure.getMessage(), failure)
-                : failure;
+        return new NoSuchElementException(failure.getMessage(), failure);
     }
 
     /** A pool makes items only for callers. So this holds the idle ones, and as many new ones as there is room for. */
@@ -154,11 +150,11 @@ abstract class View<T> {
         return pool.options().max() - pool.stats().allocated();
     }
 
-    /** Commons Pool's {@code clear} makes nothing, and works on a closed pool. So neither may make this one fail. */
+    /** Commons Pool's {@code clear} makes nothing, has no timeout and works on a closed pool. So this one never fails. */
     static void clearing(Runnable clear) {
         try {
             clear.run();
-        } catch (PoolClosedException | ItemCreationException | ItemPreparationException ignored) {
+        } catch (PoolException ignored) {
             // The old items are retired all the same, and the pool logs why it cannot refill.
         }
     }

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.pooled.ItemCreationException;
 import dev.pooled.Lease;
+import dev.pooled.LeaseDeadlockException;
 import dev.pooled.LeaseTimeoutException;
 import dev.pooled.Pool;
 import dev.pooled.StoppedClock;
@@ -18,11 +20,19 @@ import java.time.Duration;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
 import org.apache.commons.pool2.DestroyMode;
 import org.apache.commons.pool2.ObjectPool;
 import org.apache.commons.pool2.PooledObject;
+import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -207,6 +217,56 @@ class CommonsPoolsTest {
             pool.clear();
 
             factory.awaitDestroyed(1, DestroyMode.NORMAL);
+        }
+    }
+
+    @Test
+    void norDoesItFailForATimeoutOrAnInterrupt() throws Exception {
+        CountDownLatch cleared = new CountDownLatch(1);
+        var slow = new Recorder() {
+            @Override
+            public PooledObject<Item> makeObject() throws Exception {
+                if (!made.isEmpty()) {
+                    cleared.await();
+                }
+                return super.makeObject();
+            }
+        };
+        try (ObjectPool<Item> pool = CommonsPools.asObjectPool(
+                CommonsPools.builder(slow).min(1).leaseTimeout(Duration.ZERO).build())) {
+            pool.clear();
+            Thread.currentThread().interrupt();
+            pool.clear();
+
+            assertThat(Thread.interrupted()).isTrue();
+            slow.awaitDestroyed(1, DestroyMode.NORMAL);
+            cleared.countDown();
+        }
+    }
+
+    @Test
+    void aDeadlockOfBorrowersIsAnExhaustedPool() throws Exception {
+        CyclicBarrier together = new CyclicBarrier(2);
+        ExecutorService threads = Executors.newCachedThreadPool();
+        try (ObjectPool<Item> pool =
+                CommonsPools.asObjectPool(CommonsPools.builder(factory).max(2).build())) {
+            Callable<Optional<Throwable>> nest = () -> {
+                Item outer = pool.borrowObject();
+                together.await();
+                Throwable failure = catchThrowable(() -> pool.returnObject(pool.borrowObject()));
+                pool.returnObject(outer);
+                return Optional.ofNullable(failure);
+            };
+
+            var outcomes = threads.invokeAll(List.of(nest, nest));
+
+            assertThat(Stream.concat(outcomes.get(0).get().stream(), outcomes.get(1).get().stream())
+                            .toList())
+                    .singleElement(InstanceOfAssertFactories.THROWABLE)
+                    .isInstanceOf(NoSuchElementException.class)
+                    .hasCauseInstanceOf(LeaseDeadlockException.class);
+        } finally {
+            threads.shutdown();
         }
     }
 }
