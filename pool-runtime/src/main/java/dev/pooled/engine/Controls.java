@@ -1,5 +1,6 @@
 package dev.pooled.engine;
 
+import dev.pooled.PoolOptions;
 import java.util.concurrent.CompletableFuture;
 
 /** What a container may ask of an engine beyond the public API. {@code Hosting} describes each method. */
@@ -11,6 +12,8 @@ public interface Controls {
     void retryCreation();
 
     void keepLastItem();
+
+    void setOptions(PoolOptions options);
 
     void beforeClear(Runnable action);
 }

@@ -72,6 +72,11 @@ abstract class Engine<T> implements ManagedPool, Controls {
     }
 
     @Override
+    public final void setOptions(PoolOptions options) {
+        wiring.lifecycle.reconfigure(before -> options);
+    }
+
+    @Override
     public final CompletableFuture<Void> suspend() {
         return wiring.lifecycle.suspend();
     }

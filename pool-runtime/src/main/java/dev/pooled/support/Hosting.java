@@ -2,6 +2,9 @@ package dev.pooled.support;
 
 import dev.pooled.Lease;
 import dev.pooled.ManagedPool;
+import dev.pooled.Pool;
+import dev.pooled.PoolBuilder;
+import dev.pooled.PoolOptions;
 import dev.pooled.engine.Controls;
 import dev.pooled.engine.SlotLease;
 import dev.pooled.engine.exec.ContainerLock;
@@ -16,6 +19,21 @@ import java.util.function.BooleanSupplier;
  */
 public final class Hosting {
     private Hosting() {}
+
+    /**
+     * Builds a pool that fills in the background, whatever {@code failFast} says. That is for a start on behalf of a caller,
+     * who has a timeout of their own. The pool's options and the builder's stay as they were set.
+     */
+    public static <T> Pool<T> buildWithoutWaiting(PoolBuilder<T> builder) {
+        PoolOptions asked = builder.options();
+        try {
+            Pool<T> pool = builder.failFast(false).build();
+            ((Controls) pool).setOptions(asked);
+            return pool;
+        } finally {
+            builder.failFast(asked.failFast());
+        }
+    }
 
     /**
      * Has the pool keep no item until {@link #resume}. Idle items are destroyed now, and leased ones when they come

@@ -55,7 +55,7 @@ final class Startup implements Runnable {
             if (!settings.logins.haveWorked
                     && !running.isClosed()
                     && running.options().min() > 0
-                    && preview().failFast()) {
+                    && running.options().failFast()) {
                 // There is nothing to retire. It returns at min, or throws the first failure.
                 running.clear();
             }
@@ -125,7 +125,7 @@ final class Startup implements Runnable {
         PoolBuilder<PhysicalConnection> builder = Pool.builder(new ConnectionFactory(settings, new Timeouts(this)));
         settings.applyTo(builder);
         asked = builder.options();
-        Pool<PhysicalConnection> built = (forBorrower ? builder.failFast(false) : builder).build();
+        Pool<PhysicalConnection> built = forBorrower ? Hosting.buildWithoutWaiting(builder) : builder.build();
         Hosting.keepLastItem(built);
         Hosting.beforeClear(built, this);
 

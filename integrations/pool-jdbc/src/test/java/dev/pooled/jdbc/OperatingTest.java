@@ -4,6 +4,7 @@ import static dev.pooled.jdbc.Background.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pooled.PoolOptions;
 import java.sql.Connection;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLTransientConnectionException;
@@ -110,6 +111,17 @@ class OperatingTest {
             held.close();
 
             assertThat(millis).hasValue(77_000);
+        }
+    }
+
+    @Test
+    void aPoolThatABorrowerStartedHasTheOptionsThatWereSet() throws Exception {
+        try (PooledDataSource pool = new ScriptedDriver().newPool()) {
+            pool.getConnection().close();
+
+            pool.reconfigure(Map.of("max", "20", "fail-fast", "true"));
+
+            assertThat(pool.pool().options()).returns(20, PoolOptions::max).returns(true, PoolOptions::failFast);
         }
     }
 }
