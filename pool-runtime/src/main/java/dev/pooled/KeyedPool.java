@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>Once a key without items has waited 100 ms, another gives up its only item on release, if it has had it for
  *       100 ms.
  *   <li>A busy key's last item goes only to a key that has none.
- *   <li>Once hooks that have not answered take three quarters of the places, a key starts a creation only if it has
+ *   <li>Once hooks that have not answered take three quarters of the places, rounded down, a key starts a creation only if it has
  *       none under way. Every unfinished creation counts, so a cold pool with one busy key makes its last quarter in a
  *       second round. A key whose checks go unanswered is held to that as soon as it has a quarter.
  *   <li>If the hooks of several keys hang, no key then loses its last item, unless that has been unused for a minute. A

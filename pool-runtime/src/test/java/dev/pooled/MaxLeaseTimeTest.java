@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.pooled.support.ClientLease;
-import java.io.IOException;
 import java.lang.ref.Reference;
 import java.time.Duration;
 import java.util.List;
@@ -218,9 +217,11 @@ class MaxLeaseTimeTest extends ContractFixture {
         assertThat(slow.granted().id()).isOne();
     }
 
-    @Test
-    void theItemIsAbortedBeforeItIsDestroyedEvenIfThatFails() {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theItemIsAbortedAndThenDestroyedEvenIfThatFailsOrHangs(boolean hangs) {
         fromHereOnlyWithoutKeys();
+        Action aborting = hangs ? factory.gate() : Action.REFUSE;
         List<String> calls = new CopyOnWriteArrayList<>();
         start(Pool.builder(new ItemFactory<CountedItem>() {
                     @Override
@@ -229,9 +230,9 @@ class MaxLeaseTimeTest extends ContractFixture {
                     }
 
                     @Override
-                    public void abort(CountedItem item) throws IOException {
+                    public void abort(CountedItem item) throws Exception {
                         calls.add("abort " + item.id);
-                        throw refused;
+                        aborting.run();
                     }
 
                     @Override
@@ -248,6 +249,6 @@ class MaxLeaseTimeTest extends ContractFixture {
         passTheLimit();
 
         eventually(() -> assertThat(calls).containsExactly("abort 1", "destroy 1"));
-        assertThat(log.text()).contains("abort failed");
+        assertThat(log.text().contains("abort failed")).isNotEqualTo(hangs);
     }
 }

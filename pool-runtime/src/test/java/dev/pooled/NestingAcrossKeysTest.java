@@ -130,6 +130,28 @@ class NestingAcrossKeysTest extends KeyedFixture {
     }
 
     @Test
+    void aKeyCanDeadlockUnderItsServersCapWhileAnotherIsIdle() {
+        start(keys().leaseTimeout(Duration.ofSeconds(8)).reusableAfter(LeaseDeadlockException.class));
+        use("other");
+        Gate together = factory.gate();
+        var requests = Stream.generate(() ->
+                        inThread(() -> nest(List.of("x", "x"), together::run)).handle((done, failure) -> failure))
+                .limit(2)
+                .toList();
+        together.awaitArrivals(2);
+        connecting.put("x", Action.REFUSE);
+        together.open();
+        awaitStat(PoolStats::queued, 2);
+
+        clock.pass(ofMillis(7_500), ofMillis(100));
+
+        assertThat(requests.stream().map(Eventually::resultOf).filter(Objects::nonNull))
+                .singleElement()
+                .extracting(Throwable::getCause)
+                .isInstanceOf(LeaseDeadlockException.class);
+    }
+
+    @Test
     void aFirstRushCostsOneCaller() {
         start(keys().max(6).leaseTimeout(PoolOptions.NO_LIMIT));
 

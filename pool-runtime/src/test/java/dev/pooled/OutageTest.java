@@ -16,6 +16,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -52,6 +53,64 @@ class OutageTest extends ContractFixture {
         assertThat(first.granted().id()).isEqualTo(61);
         assertThat(hold(10)).allMatch(holder -> holder.id() > 61);
         assertThat(silence.arrivals()).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"40, 1000", "20, 1000", "20, 40"})
+    void soTheyHaveWhereChecksHaveLittleTime(int max, int millis) {
+        Gate silence = startAndFailOver(options -> options.max(max).preparationTimeout(ofMillis(millis)), 20);
+        Attempt first = enqueue(Caller.ASYNC);
+
+        clock.pass(ofMillis(millis), ofMillis(millis / 8));
+
+        assertThat(first.granted().id()).isEqualTo(21);
+        assertThat(hold(10)).allMatch(holder -> holder.id() > 21);
+        assertThat(silence.arrivals()).isEqualTo(2);
+    }
+
+    @Test
+    void checksThatUsuallyTakeMostOfTheirTimeAreStillSlowBeforeTheyAreOverdue() {
+        Gate silence = factory.gate();
+        AtomicInteger lastOld = new AtomicInteger();
+        start(plain().min(1).max(1).preparationTimeout(ofSeconds(1)).preparation(hookKind.checking(item -> {
+            if (item.id <= lastOld.get()) {
+                silence.run();
+            }
+            return factory.isReady(item);
+        })));
+        for (int round = 0; round < 2; round++) {
+            Gate slow = factory.blockEvery(Hook.IS_READY);
+            Attempt caller = enqueue(Caller.ASYNC);
+            clock.pass(ofMillis(700), ofMillis(100));
+            slow.open();
+            caller.granted().release();
+            assertThat(slow.arrivals()).isOne();
+            resize(5, 100);
+            awaitStat(PoolStats::available, 5);
+        }
+        lastOld.set(5);
+        Attempt caller = enqueue(Caller.ASYNC);
+
+        clock.pass(ofMillis(1_500), ofMillis(50));
+
+        assertThat(caller.granted().id()).isEqualTo(6);
+    }
+
+    @EachCaller
+    void aCallerWhoseOwnCheckWasSlowHearsOfAFailedCreation(Caller caller) {
+        start(checkedWithoutPrepare().max(1).inlineReadyCheck(true));
+        Holding holder = hold();
+        Attempt waiter = enqueue(caller);
+        Gate slow = factory.gate();
+        factory.next(Hook.IS_READY, slow.then(Action.REFUSE));
+        factory.always(Hook.CREATE, Action.throwing(refused));
+        holder.release();
+        slow.awaitArrivals(1);
+
+        clock.pass(ofSeconds(2), ofMillis(500));
+        slow.open();
+
+        assertThat(waiter.failure()).isInstanceOf(ItemCreationException.class);
     }
 
     @Test

@@ -184,6 +184,20 @@ class ReconfigureTest extends ContractFixture {
         events.awaitDestroyed(DestroyReason.MAX_USES);
     }
 
+    @EachCaller
+    void anIdleItemThatIsPastALowerMaxUsesIsNotLent(Caller caller) {
+        start(patient(plain().maxUses(3)));
+        set("max-uses", "none");
+        for (int use = 0; use < 5; use++) {
+            hold().release();
+        }
+
+        set("max-uses", "5");
+
+        assertThat(ask(caller).granted().id()).isEqualTo(2);
+        events.awaitDestroyed(DestroyReason.MAX_USES);
+    }
+
     @Test
     void keepAliveBeginsToCheckIdleItems() {
         start(patient(checked().min(1)));
@@ -220,6 +234,19 @@ class ReconfigureTest extends ContractFixture {
         clock.pass(ofSeconds(10), ofSeconds(1));
 
         events.awaitDestroyed(DestroyReason.MAX_LEASE_TIME);
+        assertThatThrownBy(leaked::get).hasMessageContaining("maxLeaseTime");
+    }
+
+    @Test
+    void maxLeaseTimeCountsFromTheStartOfALeaseWhereThatIsKnown() {
+        start(patient(plain()));
+        // One that had to wait has read the clock.
+        Lease<CountedItem> leaked = pool.lease();
+        clock.jump(ofHours(1));
+
+        set("max-lease-time", "8m");
+        clock.pass(ofMinutes(2), ofMinutes(1));
+
         assertThatThrownBy(leaked::get).hasMessageContaining("maxLeaseTime");
     }
 

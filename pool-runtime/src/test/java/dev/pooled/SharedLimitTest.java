@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.pooled.SharedLimit.Terms;
 import dev.pooled.arbiter.Member;
 import dev.pooled.engine.Hands;
+import dev.pooled.support.Hosting;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -291,5 +292,36 @@ class SharedLimitTest extends PoolFixture {
         clock.pass(NEXT_LOOK, ofMillis(5));
 
         resultOf(refusedLater);
+    }
+
+    @Test
+    void aLastItemThatHasExpiredDoesNotWaitForItsOwnPlace() {
+        limitTo(1);
+        Pool<CountedItem> idle = join(plain().maxLifetime(ofMinutes(1)));
+        Hosting.keepLastItem(idle);
+        hold(idle).release();
+        clock.pass(ofMinutes(2), ofSeconds(1));
+
+        Attempt other = endCheck.endLater(Caller.ASYNC.start(join(plain()), null));
+        clock.pass(ofSeconds(1), NEXT_LOOK);
+
+        other.granted();
+    }
+
+    @Test
+    void whereTheLimitHasRoomALastItemOutlivesTheMakingOfTheNext() {
+        limitTo(2);
+        Pool<CountedItem> only = join(plain().maxUses(1));
+        Hosting.keepLastItem(only);
+        Holding holder = hold(only);
+        Gate next = factory.blockNext(Hook.CREATE);
+
+        holder.release();
+        next.awaitArrivals(1);
+        clock.awaitRound();
+        assertThat(factory.aliveIds()).containsExactly(1);
+
+        next.open();
+        awaitAlive(2);
     }
 }

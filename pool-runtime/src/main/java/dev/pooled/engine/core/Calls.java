@@ -250,7 +250,7 @@ final class Calls<T> {
             return rules.sharesPlaces ? Time.after(call.began, Health.SLOW) : Time.NEVER;
         }
         if (call.purpose != Step.CREATE) {
-            return Time.after(call.began, health.slowCheck() / (call.isProbe ? 2 : 1));
+            return Time.after(call.began, health.slowCheck(rules.timeout(call.purpose)) / (call.isProbe ? 2 : 1));
         }
         boolean isFirstTry = !call.isProbe && call.running == Step.CREATE;
         return Time.after(call.began, health.slowCreation(isFirstTry ? rules.leaseTimeout : Time.NEVER));
@@ -261,7 +261,7 @@ final class Calls<T> {
         startedAtSuccess = started;
         // One that was stuck says nothing about the backend.
         if (call.status != Status.STUCK) {
-            health.took(call.purpose, Math.max(0, now - call.began));
+            health.took(call.purpose, Math.max(0, now - call.began), rules.timeout(call.purpose));
         }
         if (call.status != Status.ON_TIME) {
             return;

@@ -70,18 +70,19 @@ public final class Deadlocks {
      * Returns the standstill that a partition's waiters are caught in, if they are.
      *
      * @param max that of the whole pool
+     * @param needsPlace whether the partition waits for a place, so that its own holders are not its only hope
      */
     @Nullable
-    Standstill find(Source source, @Nullable Total total, int max, long now) {
+    Standstill find(Source source, @Nullable Total total, int max, boolean needsPlace, long now) {
         Standstill cycle = follow(source, now);
         if (total == null || (cycle != null && cycle.isFull)) {
             return cycle;
         }
-        // Some key waits for a place, which any key's holder could free.
+        // Some key may wait for a place, which any key's holder could free.
         List<? extends Slot> slots = total.slots();
         int leased = IdleSlots.leased(slots);
         if (!total.isSmall() || waitedFor(slots, now) == null || countHolders(slots) < 2) {
-            return null;
+            return needsPlace ? null : cycle;
         }
 
         return leased >= max

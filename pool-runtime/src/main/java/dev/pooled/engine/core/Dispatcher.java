@@ -64,7 +64,7 @@ final class Dispatcher<T> {
         refusals = partition.refusals;
 
         outbox = stock.outbox;
-        waiters = new WaitQueue<>(outbox);
+        waiters = new WaitQueue<>(outbox, stock.lastTicket);
         executorWatch = new ExecutorWatch(time, outbox);
         calls = new Calls<>(rules, fitness, stock);
         health = calls.health;
@@ -140,7 +140,7 @@ final class Dispatcher<T> {
             long now = fitness.now();
             if (whyUnwanted(place, now) != null) {
                 offer(place, now);
-            } else if (!softLimit.isReserved(first) && inventory.yields(first, false)) {
+            } else if (!softLimit.isReserved(first) && inventory.yields(first)) {
                 inventory.destroy(place, DestroyReason.EVICTED);
             } else if (first == null || softLimit.isExceededFor(first) || !fitness.needsCheck(place, now)) {
                 offer(place, now);
@@ -415,10 +415,6 @@ final class Dispatcher<T> {
             health.creationSucceeded();
             pool.failureOfAnyKey = null;
             events.outageEnded();
-            if (inventory.yields(waiters.first(), true)) {
-                inventory.destroy(place, DestroyReason.EVICTED);
-                return;
-            }
         }
         if (inventory.checkActivates() && (waiters.size() == 0 || softLimit.isExceededFor(waiters.first()))) {
             inventory.reset(place);
@@ -619,6 +615,7 @@ final class Dispatcher<T> {
             return false;
         }
         outbox.cancelDeadlines();
+        stock.lastTicket = waiters.lastTicket();
         stock.checkTook = health.checkTook;
         stock.creationTook = health.creationTook;
 

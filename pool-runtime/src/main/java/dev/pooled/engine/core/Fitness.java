@@ -40,12 +40,15 @@ public final class Fitness {
         if (rules.idleTime(Math.max(place.since, place.checkedAt), now) >= rules.idleTimeout) {
             return DestroyReason.IDLE_TIMEOUT;
         }
+        if (isUsedUp(place)) {
+            return DestroyReason.MAX_USES;
+        }
         return place.checkedAt <= silentSince ? DestroyReason.NOT_READY : null;
     }
 
     /** Why an item that has just been released has served its time, if it has. Otherwise its idle time begins. */
     public @Nullable DestroyReason whyWornOut(Place<?> place, long now) {
-        if (rules.maxUses != PoolOptions.UNLIMITED && Slot.stamp(place.word) - place.unusedStamp >= rules.maxUses) {
+        if (isUsedUp(place)) {
             return DestroyReason.MAX_USES;
         }
         if (now == Time.NEVER) {
@@ -53,6 +56,10 @@ public final class Fitness {
         }
         place.since = now;
         return place.since >= rules.expiry(place) ? DestroyReason.MAX_LIFETIME : null;
+    }
+
+    private boolean isUsedUp(Place<?> place) {
+        return rules.maxUses != PoolOptions.UNLIMITED && Slot.leases(place.word) - place.unusedStamp >= rules.maxUses;
     }
 
     /**

@@ -116,10 +116,10 @@ final class Health {
     }
 
     /** Learns what is usual from a hook that has succeeded. */
-    void took(Step purpose, long nanos) {
+    void took(Step purpose, long nanos, long timeout) {
         if (purpose == Step.CREATE) {
             creationTook = nanos;
-        } else if (Math.max(nanos, checkTook) > SLOW / 2) {
+        } else if (Math.max(nanos, checkTook) > leastSlowCheck(timeout) / 2) {
             // Quicker ones make no difference.
             checkTook = nanos;
         }
@@ -170,9 +170,13 @@ final class Health {
         return checkFailedAt >= 0 && now.getAsLong() - checkFailedAt < SLOW;
     }
 
-    /** How long a check may take before it is slow. A probe has half of that. */
-    long slowCheck() {
-        return Math.max(SLOW, checkTook + checkTook / 2);
+    /** How long a check may take before it is slow, which it always is before it is overdue. A probe has half of that. */
+    long slowCheck(long timeout) {
+        return Math.min(Math.max(leastSlowCheck(timeout), checkTook + checkTook / 2), timeout - timeout / 8);
+    }
+
+    private static long leastSlowCheck(long timeout) {
+        return Math.min(SLOW, timeout / 2);
     }
 
     /** How long a creation may take. A caller with a short timeout should still have time for a second attempt. */

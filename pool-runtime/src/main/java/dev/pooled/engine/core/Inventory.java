@@ -178,8 +178,8 @@ final class Inventory<T> {
     }
 
     /** Offers the total the item in hand, which this waiter would get. If this says yes, it must be destroyed. */
-    boolean yields(@Nullable Waiter<T> waiter, boolean isNew) {
-        return share != null && share.isCalled() && total().yields(share, waiter == null ? 0 : waiter.level(), isNew);
+    boolean yields(@Nullable Waiter<T> waiter) {
+        return share != null && share.isCalled() && total().yields(share, waiter == null ? 0 : waiter.level());
     }
 
     /** Has the idle items destroyed that the total has evicted. */
@@ -377,10 +377,10 @@ final class Inventory<T> {
         return renewals + calls.countedOn(Step.CREATE);
     }
 
-    /** Lets the last item go, once its replacement is there or is not coming. */
+    /** Lets the last item go, unless its replacement is being made. One that has no place yet may need this one. */
     void releaseHeldBack() {
         FactoryCall<T> destruction = heldBack;
-        if (destruction != null && (stock.closed || expected() == 0 || items() > 0)) {
+        if (destruction != null && (stock.closed || calls.countedOn(Step.CREATE) == 0 || items() > 0)) {
             stock.outbox.post(Deferred.of(destruction.job::start));
             heldBack = null;
         }

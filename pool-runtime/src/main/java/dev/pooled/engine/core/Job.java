@@ -1,5 +1,7 @@
 package dev.pooled.engine.core;
 
+import java.util.function.BooleanSupplier;
+
 /**
  * Carries out one {@link FactoryCall}, and tells the partition as it goes. No method here is called under the lock,
  * none may block, and each may be called twice.
@@ -23,7 +25,7 @@ public interface Job {
         /** Whether a check readies its item for one holder, so that an item which then finds none must be reset. */
         boolean checkActivates();
 
-        /** Has the factory abort an item, if this turn of a caller who is checking or resetting it is still on. */
-        void abort(Place<T> place, T item, long turn);
+        /** Has the factory abort an item that a caller hangs on, if that is still so when a worker comes to it. */
+        void abort(T item, BooleanSupplier stillHangs);
     }
 }

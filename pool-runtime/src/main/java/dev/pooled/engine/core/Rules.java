@@ -50,6 +50,9 @@ public final class Rules {
     /** Since when there has been an {@code idleTimeout}. Before that, a release did not note the time. */
     private long idleTimedSince = Time.NEVER;
 
+    /** The highest {@code maxUses} so far. Only under a lower one can an idle item be past it. */
+    private int mostUses;
+
     /** Whether a limit on age or idleness, or a trust window, needs the time of each lease. */
     public boolean readsClock;
 
@@ -88,13 +91,14 @@ public final class Rules {
         closeTimeout = Time.nanos(options.closeTimeout());
         maxLifetime = Time.nanos(options.maxLifetime());
         maxUses = options.maxUses();
+        mostUses = Math.max(mostUses, maxUses);
         maxWaiters = options.maxWaiters();
         autoSize = options.autoSize();
 
         idleTimedSince = idleTimeout == Time.NEVER ? Time.NEVER : Math.min(idleTimedSince, now);
         boolean hasAgeLimit = maxLifetime != Time.NEVER || idleTimeout != Time.NEVER;
         readsClock = hasAgeLimit || (checks && trustWindow != 0);
-        checksOnLease = checks || hasAgeLimit;
+        checksOnLease = checks || hasAgeLimit || maxUses < mostUses;
         inspectsOnRelease = resets || hasAgeLimit || maxUses != PoolOptions.UNLIMITED;
         if (maxLifetime != lifetimeBefore || leakThreshold != thresholdBefore) {
             itemRulesVersion++;

@@ -224,7 +224,7 @@ final class SoftLimit<T> {
     /** If every holder that could serve the waiters is waiting too, lets them have the reserve, or else fails one. */
     private void breakDeadlock(long now) {
         Deadlocks.Standstill standstill = waiters.hasHolders()
-                ? pool.deadlocks.find(partition.source(), pool.total, pool.options.max(), now)
+                ? pool.deadlocks.find(partition.source(), pool.total, pool.options.max(), inventory.isShort(), now)
                 : null;
         if (standstill == null) {
             return;

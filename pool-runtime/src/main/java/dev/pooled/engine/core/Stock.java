@@ -39,6 +39,9 @@ final class Stock {
 
     int peakQueued;
 
+    /** A caller who is checking an item may come back to the queue with an earlier one. */
+    long lastTicket;
+
     // How long the latest success took.
     long checkTook;
     long creationTook;

@@ -117,7 +117,7 @@ final class Upkeep<T> {
                 found |= inventory.takeBackUnused(place, tracker.turn);
             } else if (Slot.isSameTurn(place.sample(time), tracker.turn) && !place.reported) {
                 // Its item may still be in use, so it stays out.
-                long age = time.now() - place.sampledSince;
+                long age = place.leaseAge(time.now());
                 Throwable takenBy = place.takenBy;
                 outbox.report(() -> events.leaseDropped(age, takenBy));
                 place.reported = true;
@@ -163,14 +163,14 @@ final class Upkeep<T> {
 
     private void inspect(Place<T> place, long turn, long age) {
         Step step = Slot.isChecking(turn) ? Step.CHECK : Step.RESET;
-        if (step == Step.CHECK && age >= health.slowCheck()) {
+        if (step == Step.CHECK && age >= health.slowCheck(rules.timeout(step))) {
             partition.fitness.suspendInlineChecks(true);
         }
         T item = place.item;
         // Marked first, so that the item is not lent again even if its hook returns before the abort.
         if (age >= rules.timeout(step) && place.markFailed(turn)) {
             TimeoutException timeout = step.timeout("did not return", rules);
-            outbox.post(Deferred.of(() -> jobs.abort(place, item, turn)));
+            outbox.post(Deferred.of(() -> jobs.abort(item, () -> place.isOn(turn))));
             outbox.report(() -> events.warn("a caller is stuck, so its item is aborted", timeout));
             place.reported = true;
         }
@@ -257,7 +257,7 @@ final class Upkeep<T> {
 
     private void tend(Place<T> place, long now) {
         long word = place.sample(time);
-        long age = now - place.sampledSince;
+        long age = Slot.isLeased(word) ? place.leaseAge(now) : now - place.sampledSince;
         place.nearsEnd |= Slot.isWithCaller(word) && now >= rules.expiry(place);
         if (Slot.isLeased(word) && age >= rules.leakThreshold && !place.reported) {
             Throwable takenBy = place.takenBy;
@@ -265,7 +265,7 @@ final class Upkeep<T> {
             place.reported = true;
         }
         if (Slot.isLeased(word) && age >= rules.maxLeaseTime && place.hasArrived(word)) {
-            takeBack(place, word, now);
+            takeBack(place, word, age);
         }
         if (!Slot.isUnused(word)) {
             return;
@@ -287,12 +287,16 @@ final class Upkeep<T> {
     }
 
     /** Ends a lease in its holder's stead. Whatever the holder does afterwards names an old turn. */
-    private void takeBack(Place<T> place, long lease, long now) {
-        SeenLease seen = new SeenLease(place.holder(), place.leaseAge(now), place.takenBy, null);
+    @SuppressWarnings("ReferenceEquality")
+    private void takeBack(Place<T> place, long lease, long age) {
+        SeenLease seen = new SeenLease(place.holder(), age, place.takenBy, null);
         boolean suspected = place.reported;
         if (inventory.takeBack(place, lease)) {
             // Posted first, so that the log may still find the holder where it hangs.
             outbox.report(() -> events.leaseTakenBack(seen, suspected, Slot.isTimed(lease)));
+            // Its holder may be in the middle of a call, which destroy would have to wait for.
+            T item = place.item;
+            outbox.post(Deferred.of(() -> jobs.abort(item, () -> place.item == item)));
             inventory.destroy(place, DestroyReason.MAX_LEASE_TIME);
         }
     }

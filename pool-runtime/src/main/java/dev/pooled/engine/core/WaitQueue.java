@@ -39,8 +39,9 @@ final class WaitQueue<T> {
     private int impatient;
     private int holders;
 
-    WaitQueue(Outbox outbox) {
+    WaitQueue(Outbox outbox, long lastTicket) {
         this.outbox = outbox;
+        this.lastTicket = lastTicket;
     }
 
     int size() {

@@ -1,6 +1,5 @@
 package dev.pooled.engine.hook;
 
-import dev.pooled.DestroyReason;
 import dev.pooled.engine.core.FactoryCall;
 import dev.pooled.engine.core.Outcome;
 import dev.pooled.engine.core.Partition;
@@ -20,11 +19,7 @@ final class Destruction<T> extends WorkerJob<T> {
         Hook<T> destroy = tools.hooks().destroy;
         T item = call.place.item;
         if (!hasCalled(destroy)) {
-            if (call.reason == DestroyReason.MAX_LEASE_TIME) {
-                // Its holder may be in the middle of a call, which destroy would have to wait for.
-                begin(Step.DESTROY, partition.pool.time.now());
-                call(tools.aborts().now);
-            }
+
             tools.aborts().beforeDestroy(item);
             begin(Step.DESTROY, partition.pool.time.now());
         }

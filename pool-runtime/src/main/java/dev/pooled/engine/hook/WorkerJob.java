@@ -86,7 +86,7 @@ abstract class WorkerJob<T> extends Task implements Job {
         T item = call.place.item;
         stop();
         if (item != null && tools.hooks().canAbort(item)) {
-            tools.stops().submit(Task.of(() -> tools.aborts().abort(item, () -> partition.isRunning(call))));
+            tools.aborts().abort(item, () -> partition.isRunning(call));
         }
     }
 

@@ -3,15 +3,14 @@ package dev.pooled.engine.hook;
 import dev.pooled.engine.core.FactoryCall;
 import dev.pooled.engine.core.Job;
 import dev.pooled.engine.core.Partition;
-import dev.pooled.engine.core.Place;
 import dev.pooled.engine.core.Rules;
 import dev.pooled.engine.core.Step;
 import dev.pooled.engine.event.Events;
 import dev.pooled.engine.exec.StaticInitialiser;
-import dev.pooled.engine.exec.Task;
 import dev.pooled.engine.exec.WorkContext;
 import dev.pooled.engine.exec.Workers;
 import dev.pooled.internal.Activating;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /** Runs the hooks of one pool on the workers. Each kind has its own queue, so that slow ones hold up no other kind. */
@@ -32,12 +31,8 @@ public final class WorkerJobs<T> implements Function<Partition<T>, Job.Source<T>
             StaticInitialiser initialiser,
             WorkContext context,
             CheckSpeed checkSpeed) {
-        tools = new WorkerJob.Tools<>(
-                hooks,
-                checkSpeed,
-                context,
-                new Aborts<>(hooks.factory, events),
-                workers.elasticQueue(context, Workers.LIMIT));
+        Workers.TaskQueue stops = workers.elasticQueue(context, Workers.LIMIT);
+        tools = new WorkerJob.Tools<>(hooks, checkSpeed, context, new Aborts<>(hooks.factory, events, stops), stops);
         // A partition starts no more creations than maxConcurrentCreates allows, but there may be any number of keys.
         long mostCreations = rules.keyed ? (long) MOST_CREATIONS_OF_KEYS + rules.maxConcurrentCreates : Long.MAX_VALUE;
         creations = initialiser.before(workers.queue(context, (int) Math.min(Integer.MAX_VALUE, mostCreations)));
@@ -77,8 +72,8 @@ public final class WorkerJobs<T> implements Function<Partition<T>, Job.Source<T>
         }
 
         @Override
-        public void abort(Place<T> place, T item, long turn) {
-            tools.stops().submit(Task.of(() -> tools.aborts().abort(item, () -> place.isOn(turn))));
+        public void abort(T item, BooleanSupplier stillHangs) {
+            tools.aborts().abort(item, stillHangs);
         }
     }
 }

@@ -213,11 +213,10 @@ public final class Total implements SharedLimit.Member, Runnable {
      * Asked by a partition that has been called, with an item in hand. If this says yes, the item must be destroyed.
      *
      * @param level that of the waiter who would get it
-     * @param isNew whether it has just been made, and so is not to be given up merely for the sake of fairness
      */
-    public synchronized boolean yields(Share share, int level, boolean isNew) {
+    public synchronized boolean yields(Share share, int level) {
         long now = begin();
-        boolean isKept = isNew || (level > 0 && coming() >= 0);
+        boolean isKept = level > 0 && coming() >= 0;
         boolean yields = !isKept && arbiter.yields(share, coming(), now);
         if (yields) {
             arbiter.loseItem(share, now);
