@@ -114,7 +114,34 @@ class OutageTest extends ContractFixture {
     }
 
     @Test
-    void oneSilentItemCostsNoOther() {
+    void aFailedCheckStillCountsIfItsItemIsGoneBeforeTheCallerReachesTheQueue() {
+        fromHereOnlyForBlockingHooks();
+        start(checkedWithoutPrepare().inlineReadyCheck(true));
+        hold(3).forEach(Holding::release);
+        factory.next(Hook.IS_READY, () -> {
+            clock.jump(ofMillis(250));
+            throw refused;
+        });
+        Gate onTheWay = factory.gate();
+        clock.atEveryReading = () -> {
+            if (StackWalker.getInstance().walk(frames -> frames.anyMatch(frame -> frame.getClassName().endsWith(".Waits")))) {
+                onTheWay.run();
+            }
+        };
+        Attempt caller = ask(Caller.BLOCKING, ofMillis(900));
+        onTheWay.awaitArrivals(1);
+        awaitRest();
+        Gate nextCheck = factory.blockNext(Hook.IS_READY);
+        Gate connecting = factory.blockNext(Hook.CREATE);
+
+        onTheWay.open();
+        nextCheck.awaitArrivals(1);
+        connecting.open();
+
+        assertThat(caller.granted().id()).isEqualTo(4);
+    }
+
+    @Test void oneSilentItemCostsNoOther() {
         start(checked().min(10).max(10));
         Gate silence = factory.blockNext(Hook.IS_READY);
         Attempt waiter = enqueue(Caller.ASYNC);
