@@ -61,6 +61,13 @@ final class ConnectionFactory implements ItemFactory<PhysicalConnection>, Prepar
         }
     }
 
+    /** Opens, sets up and closes a connection that is none of the pool's. */
+    void tryOut(Credentials credentials) throws SQLException {
+        try (Connection connection = connector.open(credentials)) {
+            var unused = setUp(connection);
+        }
+    }
+
     private PhysicalConnection setUpOrClose(Connection connection) throws SQLException {
         try {
             return setUp(connection);

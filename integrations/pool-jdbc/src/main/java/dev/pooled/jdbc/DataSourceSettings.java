@@ -124,6 +124,11 @@ public abstract class DataSourceSettings extends PoolSettings {
         }
     }
 
+    /** Returns what {@link #setDriverProperties} was given, with any password in it. */
+    public Map<String, String> getDriverProperties() {
+        return driverProperties;
+    }
+
     /** Passes these to the driver with the URL. */
     public void setDriverProperties(Map<String, String> properties) {
         driverProperties = Map.copyOf(properties);

@@ -10,8 +10,11 @@ import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +23,12 @@ import org.jspecify.annotations.Nullable;
  * keeps its place under {@code max} until the driver gives up.
  */
 final class LoginTimeouts {
+    private static final String LOGIN_TIMEOUT = "loginTimeout";
+
     private final Timeouts timeouts;
+
+    /** What the pool has set on a driver's {@code DataSource}. That is not the user's, so it follows a {@code reconfigure}. */
+    private final Set<Map.Entry<String, ?>> written = ConcurrentHashMap.newKeySet();
 
     LoginTimeouts(Timeouts timeouts) {
         this.timeouts = timeouts;
@@ -69,11 +77,21 @@ final class LoginTimeouts {
     private void limitLogin(DataSource source, Vendor vendor) {
         try {
             int present = source.getLoginTimeout();
-            if ((present == 0 || present == vendor.defaultLoginSeconds()) && !isSetInUrl(source, vendor)) {
-                source.setLoginTimeout(seconds());
+            if (isOwn(LOGIN_TIMEOUT, present)
+                    || ((present == 0 || present == vendor.defaultLoginSeconds()) && !isSetInUrl(source, vendor))) {
+                source.setLoginTimeout(own(LOGIN_TIMEOUT, seconds()));
             }
         } catch (SQLException | UnsupportedOperationException | ReflectiveOperationException unsupported) {
         }
+    }
+
+    private int own(String key, int value) {
+        written.add(Map.entry(key, value));
+        return value;
+    }
+
+    private boolean isOwn(String key, Object value) {
+        return written.contains(Map.entry(key, value));
     }
 
     private static boolean isSetInUrl(DataSource source, Vendor vendor) throws ReflectiveOperationException {
@@ -103,13 +121,14 @@ final class LoginTimeouts {
         return lifts ? Objects.requireNonNull(withoutSocketTimeout(connection)) : connection;
     }
 
-    private static boolean setUnlessSet(DataSource source, String key, int value, String url)
+    private boolean setUnlessSet(DataSource source, String key, int value, String url)
             throws ReflectiveOperationException {
         String property = Character.toUpperCase(key.charAt(0)) + key.substring(1);
-        if (isSet(key, url) || !Vendor.call(source, "get" + property).equals(0)) {
+        Object present = Vendor.call(source, "get" + property);
+        if (!isOwn(key, present) && (isSet(key, url) || !present.equals(0))) {
             return false;
         }
-        source.getClass().getMethod("set" + property, int.class).invoke(source, value);
+        source.getClass().getMethod("set" + property, int.class).invoke(source, own(key, value));
         return true;
     }
 

@@ -58,12 +58,16 @@ final class Logins {
     }
 
     Verdict judge(Throwable failure) {
+        return judge(failure, haveWorked);
+    }
+
+    Verdict judge(Throwable failure, boolean settingsHaveWorked) {
         List<Throwable> chain = Failures.chainOf(failure);
         Verdict usual = chain.stream()
                 .map(Logins::known)
                 .filter(Objects::nonNull)
                 .max(Verdict::compareTo)
-                .orElse(haveWorked ? Verdict.WAIT : Verdict.FAIL);
+                .orElse(settingsHaveWorked ? Verdict.WAIT : Verdict.FAIL);
         ConnectRule own = rule;
         SQLException first = Failures.sqlLinks(chain).findFirst().orElse(null);
         return own == null || first == null

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("exports") // JSpecify stays optional for users.
 public abstract class PoolSettings {
     private final List<Consumer<? super PoolBuilder<?>>> changes = new CopyOnWriteArrayList<>();
+    private final Map<String, String> fromSetters = new ConcurrentHashMap<>();
     private volatile @Nullable String name;
 
     PoolSettings() {}
@@ -34,6 +36,11 @@ public abstract class PoolSettings {
     public void configurePoolDefaults(Consumer<? super PoolBuilder<?>> customizer) {
         requireNotStarted("its defaults");
         changes.add(0, Objects.requireNonNull(customizer, "customizer"));
+    }
+
+    /** Returns the options that the setters have been given, as text and by name. It knows nothing of the callbacks. */
+    public Map<String, String> optionsFromSetters() {
+        return Map.copyOf(fromSetters);
     }
 
     /** Returns what {@link #setName} was given, if anything. */
@@ -151,6 +158,7 @@ public abstract class PoolSettings {
         Map<String, String> setting =
                 Map.of(option, Objects.requireNonNull(value, option).toString());
         addChecked(option, builder -> builder.configure(setting, ""));
+        fromSetters.putAll(setting);
     }
 
     private void addChecked(String what, Consumer<PoolBuilder<?>> change) {

@@ -195,7 +195,7 @@ public class PooledDataSource extends DataSourceSettings implements DataSource, 
     }
 
     /**
-     * Changes the user and the password in one step. A running pool first tries them on a connection of their own. If
+     * Changes the user and the password in one step. A running pool first tries them on a connection of their own, which it also sets up. If
      * that works and the user is another, the old user's connections are retired. If the database cannot be reached, the
      * change is made and retires nothing.
      *
@@ -214,11 +214,11 @@ public class PooledDataSource extends DataSourceSettings implements DataSource, 
     private boolean isAccepted(Credentials next) throws SQLException {
 
         try {
-            new Connector(this, new Timeouts(startup)).open(next).close();
+            startup.factory.tryOut(next);
             return true;
         } catch (SQLException | RuntimeException failure) {
             Exception masked = new Secrets(url, driverProperties, next).hideIn(failure);
-            if (logins.judge(masked) == ConnectRule.Verdict.WAIT) {
+            if (logins.judge(masked, false) == ConnectRule.Verdict.WAIT) {
                 return false;
             }
             throw masked instanceof SQLException refusal ? refusal : new SQLException(masked);

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * says. One for a borrower waits for nothing, so that the lease alone keeps the deadline.
  */
 final class Startup implements Runnable {
+    final ConnectionFactory factory;
+
     private final DataSourceSettings settings;
 
     private volatile @Nullable Pool<PhysicalConnection> pool;
@@ -38,6 +40,7 @@ final class Startup implements Runnable {
 
     Startup(DataSourceSettings settings) {
         this.settings = settings;
+        this.factory = new ConnectionFactory(settings, new Timeouts(this));
     }
 
     @Nullable
@@ -122,7 +125,7 @@ final class Startup implements Runnable {
 
     private Pool<PhysicalConnection> build(boolean forBorrower) {
 
-        PoolBuilder<PhysicalConnection> builder = Pool.builder(new ConnectionFactory(settings, new Timeouts(this)));
+        PoolBuilder<PhysicalConnection> builder = Pool.builder(factory);
         settings.applyTo(builder);
         asked = builder.options();
         Pool<PhysicalConnection> built = forBorrower ? Hosting.buildWithoutWaiting(builder) : builder.build();

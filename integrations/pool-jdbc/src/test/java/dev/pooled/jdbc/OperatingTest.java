@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pooled.PoolOptions;
+import java.net.ConnectException;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
@@ -13,7 +15,10 @@ import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Changing credentials and options, and shutting down. */
 class OperatingTest {
@@ -122,6 +127,51 @@ class OperatingTest {
             pool.reconfigure(Map.of("max", "20", "fail-fast", "true"));
 
             assertThat(pool.pool().options()).returns(20, PoolOptions::max).returns(true, PoolOptions::failFast);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"getConnection", "setSchema"})
+    void aNewLoginThatFailsInAnUnknownWayOrInItsSetUpIsRefused(String failing) throws Exception {
+        ScriptedDriver driver = new ScriptedDriver();
+        try (PooledDataSource pool = driver.newPool()) {
+            pool.setSchema("PUBLIC");
+            pool.getConnection().close();
+            driver.failOnce(failing, new SQLException("permission denied", "42501"));
+
+            assertThatThrownBy(() -> pool.changeLogin("app", Database.PASSWORD)).hasMessage("permission denied");
+
+            assertThat(pool.getUsername()).isNull();
+            pool.changeLogin("app", Database.PASSWORD);
+            assertThat(pool.getUsername()).isEqualTo("app");
+        }
+    }
+
+    @Test
+    void aNewLoginThatCannotBeTriedIsTakenAndRetiresNothing() throws Exception {
+        ScriptedDriver driver = new ScriptedDriver();
+        try (PooledDataSource pool = driver.newPool()) {
+            pool.getConnection().close();
+            driver.failOnce("getConnection", new SQLException("unreachable", "08001", new ConnectException()));
+
+            pool.changeLogin("app", Database.PASSWORD);
+
+            assertThat(pool.getUsername()).isEqualTo("app");
+            assertThat(pool.stats().available()).isOne();
+        }
+    }
+
+    @Test
+    void aNewCreationTimeoutReachesTheDriversDataSource() throws Exception {
+        JdbcDataSource h2 = new JdbcDataSource();
+        h2.setURL("jdbc:h2:mem:");
+        try (PooledDataSource pool = new PooledDataSource(h2, options -> options.min(1))) {
+            assertThat(h2.getLoginTimeout()).isEqualTo(20);
+
+            pool.reconfigure(Map.of("creation-timeout", "1m"));
+            pool.clear();
+
+            assertThat(h2.getLoginTimeout()).isEqualTo(60);
         }
     }
 }
