@@ -109,16 +109,20 @@ final class DataSourceBeans
                 dataSource.configurePoolDefaults(
                         pool -> pool.configure(defaults, EnvironmentSettings.DEFAULTS.prefix()));
             }
-            DataSourceKeys keys = keysOf(name, dataSource);
+            // Both before the keys are applied, while the data source has only what its bean method gave it.
+            Map<String, String> fromCode = dataSource.optionsFromSetters();
+            String loginPrefix = loginPrefixOf(name, dataSource);
+            Supplier<DataSourceKeys> reading = () -> keysOf(name, dataSource, fromCode, loginPrefix);
+            DataSourceKeys keys = reading.get();
             keys.applyTo(dataSource);
             keys.log(ScopedBeans.visibleName(name));
             if (beans.containsBeanDefinition(name)
                     && beans.getBeanDefinition(name).isSingleton()
-                    && (name.equals(BOOTS_BEAN) || ownPrefixOf(name) != null)) {
+                    && (name.equals(BOOTS_BEAN) || ownPrefixOf(name) != null || loginPrefix != null)) {
                 bound.put(
                         name,
                         new SettingsInForce.OfDataSource(
-                                dataSource, () -> keysOf(name, dataSource).all()));
+                                dataSource, () -> reading.get().all()));
             }
             nameIfUnnamed(dataSource, ScopedBeans.visibleName(name));
         }
@@ -170,7 +174,21 @@ final class DataSourceBeans
         return annotation == null ? null : annotation.prefix();
     }
 
-    private DataSourceKeys keysOf(String name, PooledDataSource dataSource) {
+    /** The prefix of the bean that a data source has its URL from, such as a second {@code DataSourceProperties}. */
+    private @Nullable String loginPrefixOf(String name, PooledDataSource dataSource) {
+        String url = dataSource.getUrl();
+        return Arrays.stream(beans.getDependenciesForBean(name))
+                .map(this::ownPrefixOf)
+                .filter(prefix -> StringUtils.hasText(prefix)
+                        && url != null
+                        && url.equals(
+                                environment.getProperty(prefix + ".url", "").strip()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private DataSourceKeys keysOf(
+            String name, PooledDataSource dataSource, Map<String, String> fromCode, @Nullable String loginPrefix) {
         DataSourceKeys keys = new DataSourceKeys(environment, dataSource.getClass());
         String prefix = ownPrefixOf(name);
         boolean isMain =
@@ -178,8 +196,9 @@ final class DataSourceBeans
         if (takesDefaults(name)) {
             keys.inheritDefaults(new EnvironmentSettings(environment).defaults(false));
         }
-        if (isMain) {
-            keys.inheritLogin(BOOT);
+        keys.inheritFromCode(fromCode);
+        if (loginPrefix != null || isMain) {
+            keys.inheritLogin(Objects.requireNonNullElse(loginPrefix, BOOT));
         }
         if (prefix != null && !prefix.equals(HIKARI)) {
             keys.read(prefix, Names.BOTH, key -> isReadElsewhere(key, prefix));

@@ -2,6 +2,7 @@ package dev.pooled.spring;
 
 import static dev.pooled.option.OptionText.quote;
 
+import dev.pooled.jdbc.PooledDataSource;
 import dev.pooled.option.Option;
 import dev.pooled.option.Spelling;
 import dev.pooled.spring.SettingsInForce.Property;
@@ -37,6 +38,7 @@ import org.springframework.boot.convert.ApplicationConversionService;
 import org.springframework.boot.origin.PropertySourceOrigin;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.util.StringUtils;
 
 /** One reading of a data source's keys, in Pooled's names and HikariCP's. What is read later wins. */
 final class DataSourceKeys {
@@ -93,7 +95,13 @@ final class DataSourceKeys {
                 new Property(key, text)));
     }
 
-    /** Takes the login that Boot itself gives the data source. */
+    /** Takes the options that the bean's code has set, which override the defaults. */
+    void inheritFromCode(Map<String, String> options) {
+        options.forEach((option, text) ->
+                inherited.put(Spelling.kebab(option), new Property("set" + StringUtils.capitalize(option), text)));
+    }
+
+    /** Takes the login that another bean reads for the data source. */
     void inheritLogin(String prefix) {
         LOGIN.forEach(name -> inherited.putAll(textsOf(prefix + "." + name, name)));
     }
@@ -262,10 +270,10 @@ final class DataSourceKeys {
         return all;
     }
 
-    void applyTo(Object dataSource) {
+    void applyTo(PooledDataSource dataSource) {
         BeanWrapper bean = new BeanWrapperImpl(dataSource);
         bean.setConversionService(ApplicationConversionService.getSharedInstance());
-        Map<String, String> forDriver = new HashMap<>();
+        Map<String, String> forDriver = new HashMap<>(dataSource.getDriverProperties());
         own.forEach((name, property) -> {
             if (name.startsWith(DRIVER_PROPERTIES + ".")) {
                 forDriver.put(name.substring(DRIVER_PROPERTIES.length() + 1), property.text());
@@ -280,8 +288,8 @@ final class DataSourceKeys {
                         "Correct the value");
             }
         });
-        if (!forDriver.isEmpty()) {
-            bean.setPropertyValue("driverProperties", forDriver);
+        if (!forDriver.equals(dataSource.getDriverProperties())) {
+            dataSource.setDriverProperties(forDriver);
         }
     }
 

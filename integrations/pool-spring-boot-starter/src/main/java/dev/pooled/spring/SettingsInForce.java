@@ -64,13 +64,12 @@ final class SettingsInForce {
     private Runnable checkedChange(Supplier<ManagedPool> running, Map<String, Property> wanted) {
         // The bounds go together, since each must fit the others.
         boolean resized = BOUNDS.stream().anyMatch(bound -> differs(bound, inForce, wanted));
-        boolean knowsBounds = BOUNDS.stream().noneMatch(bound -> isLost(bound, wanted));
+
         Map<String, String> changes = new HashMap<>();
         for (Option option : Option.values()) {
             String name = Spelling.kebab(option.key());
-            if (BOUNDS.contains(name)
-                    ? resized && knowsBounds
-                    : !option.isFixed() && differs(name, inForce, wanted) && !isLost(name, wanted)) {
+            boolean isDue = BOUNDS.contains(name) ? resized : !option.isFixed() && differs(name, inForce, wanted);
+            if (isDue && !isLost(name, wanted)) {
                 startingOptions = Objects.requireNonNullElse(
                         startingOptions, running.get().options());
                 Property property = wanted.get(name);

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.pooled.ItemFactory;
 import dev.pooled.Pool;
 import dev.pooled.PoolListener;
+import dev.pooled.PoolOptions;
 import dev.pooled.PoolRegistry;
 import dev.pooled.PreparationStrategy;
 import dev.pooled.annotation.Pooled;
@@ -23,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeEach;
@@ -422,5 +424,95 @@ class RefreshTest extends ApplicationTestBase {
         assertThat(output).contains("A restart is needed to apply \"app.stock.url\", \"app.stock.username\"");
         assertThat(bean(JdbcTemplate.class).queryForObject("SELECT CURRENT_USER || '@' || DATABASE()", String.class))
                 .isEqualTo("APP@REFRESHED");
+    }
+
+    static class SetInCode {
+        @Bean
+        @ConfigurationProperties("app.coded")
+        PooledDataSource stock() {
+            PooledDataSource stock = new PooledDataSource();
+            stock.setUrl("jdbc:h2:mem:coded");
+            stock.setMax(30);
+            stock.setLeaseTimeout("3s");
+            stock.setDriverProperties(Map.of("MODE", "Oracle"));
+            return stock;
+        }
+    }
+
+    @Test
+    void whatABeanMethodSetsOutlastsOtherKeysAndNewDefaults() throws IOException {
+        application.sources(SetInCode.class);
+        String forDriver = "app.coded.data-source-properties.QUERY_TIMEOUT=5000";
+        write(forDriver, "pooled.defaults.max=50", "app.coded.minimum-idle=12");
+        start();
+        Pool<?> stock = bean(PooledDataSource.class).pool();
+        assertThat(stock.options()).returns(12, PoolOptions::min).returns(30, PoolOptions::max);
+        assertThat(bean(JdbcTemplate.class)
+                        .queryForList(
+                                "SELECT setting_value FROM information_schema.settings WHERE setting_name IN ('MODE', 'QUERY_TIMEOUT')",
+                                String.class))
+                .containsExactlyInAnyOrder("Oracle", "5000");
+
+        refreshWith(
+                forDriver, "pooled.defaults.max=50", "app.coded.minimum-idle=1", "pooled.defaults.lease-timeout=9s");
+
+        assertThat(stock.options()).returns(1, PoolOptions::min).returns(30, PoolOptions::max);
+        assertThat(stock.options().leaseTimeout()).hasSeconds(3);
+    }
+
+    @Test
+    void pooledsOwnKeyRaisesASizeThatHikarisHasSet() throws IOException {
+        String size = "spring.datasource.hikari.maximum-pool-size=2";
+        write(size);
+        startWithDatabase("jdbc:h2:mem:raised");
+
+        refreshWith(size, "spring.datasource.pooled.max=30");
+
+        assertThat(bean(PooledDataSource.class).pool().options().max()).isEqualTo(30);
+    }
+
+    /** Stands for {@code DataSourceProperties}, whose package differs between versions of Boot. */
+    static class Address {
+        String url;
+        String password;
+
+        public void setUrl(String url) {
+            this.url = url;
+        }
+
+        public void setPassword(String password) {
+            this.password = password;
+        }
+    }
+
+    static class FromProperties {
+        @Bean
+        @ConfigurationProperties("app.second")
+        Address address() {
+            return new Address();
+        }
+
+        @Bean
+        @ConfigurationProperties("app.second.configuration")
+        PooledDataSource second(Address address) {
+            PooledDataSource second = new PooledDataSource();
+            second.setUrl(address.url);
+            second.setUsername("app");
+            second.setPassword(address.password);
+            return second;
+        }
+    }
+
+    @Test
+    void aDataSourceThatIsBuiltFromAnotherBeansPropertiesTakesTheirNewPassword() throws IOException {
+        application.sources(FromProperties.class);
+        String url = "app.second.url=jdbc:h2:mem:built";
+        write(url, "app.second.password=first");
+        start();
+        bean(JdbcTemplate.class).execute("ALTER USER app SET PASSWORD 'second'");
+
+        refreshWith(url, "app.second.password=second");
+
+        assertThat(bean(PooledDataSource.class).getPassword()).isEqualTo("second");
     }
 }
