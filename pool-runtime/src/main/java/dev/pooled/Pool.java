@@ -118,7 +118,9 @@ public interface Pool<T> extends ManagedPool {
     /**
      * Leases an item for the work and returns its result. If the work throws, the exception passes through unchanged
      * and the item is destroyed, unless {@link ItemFactory#isReusableAfter} says otherwise. If the result is a
-     * {@link CompletionStage}, the item is held until that ends.
+     * {@link CompletionStage}, the item is held until that ends. A {@link CompletableFuture} is returned as a stand-in,
+     * which can be completed without ending the lease. A subclass of it, or another stage, is returned as it is: completing
+     * that yourself, as with {@code completeOnTimeout}, releases the item, so do it to a {@code copy()}.
      */
     <R extends @Nullable Object, X extends Exception> R call(ItemFunction<T, R, X> work) throws X;
 

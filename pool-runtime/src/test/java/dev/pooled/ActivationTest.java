@@ -2,10 +2,13 @@ package dev.pooled;
 
 import static dev.pooled.Eventually.eventually;
 import static dev.pooled.Eventually.until;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pooled.internal.Activating;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -107,5 +110,30 @@ class ActivationTest extends PoolFixture {
         awaitStat(PoolStats::available, 1);
         assertThat(active).isEmpty();
         pool.close();
+    }
+
+    @Test
+    void aNewItemThatCannotBeResetStopsAStart() {
+        factory.always(Hook.RESET, Action.throwing(refused));
+
+        assertThatThrownBy(() -> start(activating().min(1).max(1)))
+                .isInstanceOf(PoolException.class)
+                .hasCause(refused);
+
+        assertThat(factory.created()).isOne();
+    }
+
+    @Test
+    void newItemsThatCannotBeResetAreMadeWithGrowingPauses() {
+        factory.always(Hook.RESET, Action.throwing(refused));
+        start(activating().min(1).max(1).failFast(false));
+
+        clock.pass(ofSeconds(10), ofMillis(100));
+
+        assertThat(factory.created()).isBetween(5, 9);
+        assertThat(pool.stats().creationFailure()).contains(refused);
+        factory.recover();
+        clock.pass(ofSeconds(30), ofSeconds(1));
+        assertThat(pool.stats()).returns(1, PoolStats::available).returns(Optional.empty(), PoolStats::creationFailure);
     }
 }

@@ -7,11 +7,14 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -227,5 +230,55 @@ class AsyncTest extends ContractFixture {
         clock.pass(ofSeconds(5), ofSeconds(1));
 
         assertThat(waiter.granted().id()).isOne();
+    }
+
+    @Test
+    void aCloseDoesNotWaitForAnExecutorThatHasStopped() {
+        start(plain().max(1).asyncExecutor(task -> {}));
+        Holding holder = hold();
+        var used = pool.callAsync(item -> completedFuture(item.use()));
+        holder.release();
+
+        resultOf(pool.closeAsync());
+
+        assertThat(resultOf(used)).isOne();
+    }
+
+    @Test
+    void workDoesNotBeginOnAnItemThatWasTakenBackWhileTheExecutorWasBusy() {
+        Queue<Runnable> late = new ConcurrentLinkedQueue<>();
+        start(plain().max(1).maxLeaseTime(ofSeconds(8)).asyncExecutor(late::add));
+        Holding holder = hold();
+        AtomicInteger begun = new AtomicInteger();
+        var used = pool.callAsync(item -> completedFuture(begun.incrementAndGet()));
+        holder.release();
+        clock.pass(ofSeconds(12), ofSeconds(1));
+        awaitAlive();
+
+        late.remove().run();
+
+        assertThat(begun).hasValue(0);
+        assertThatThrownBy(used::join).hasMessageContaining("maxLeaseTime");
+        pool.close();
+    }
+
+    @Test
+    void aFallbackForTheCallOfAnotherPoolDoesNotEndTheLeaseAroundIt() {
+        start(plain().max(1));
+        CompletableFuture<String> work = new CompletableFuture<>();
+        try (Pool<Object> inner = Pool.builder(Object::new).max(1).build()) {
+            Lease<Object> blocker = inner.lease();
+            var answer = pool.call(item -> inner.callAsync(other -> work));
+            blocker.release();
+            Eventually.until("the work", () -> work.getNumberOfDependents() > 0);
+
+            answer.complete("fallback");
+            awaitRest();
+
+            int leased = pool.stats().leased();
+            work.complete("late");
+            assertThat(leased).isOne();
+            awaitStat(PoolStats::leased, 0);
+        }
     }
 }

@@ -167,4 +167,22 @@ class ClearTest extends ContractFixture {
         assertThat(failureOf(clearing)).isInstanceOf(PoolClosedException.class);
         assertThat(failureOf(clear(caller))).isInstanceOf(PoolClosedException.class);
     }
+
+    @Test
+    void aClearEndsOnceMinItemsAreMadeEvenIfTheyNeverExistTogether() {
+        start(plain().min(2).max(2).maxUses(1).maxConcurrentCreates(1));
+        Gate first = factory.blockNext(Hook.CREATE);
+        Gate second = factory.blockNext(Hook.CREATE);
+        factory.blockEvery(Hook.CREATE);
+        var cleared = pool.clearAsync();
+        Attempt user = enqueue(Caller.ASYNC);
+        first.open();
+        user.granted().release();
+        assertThat(cleared).isNotDone();
+
+        second.open();
+
+        Eventually.resultOf(cleared);
+        assertThat(pool.stats().available()).isOne();
+    }
 }

@@ -8,6 +8,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pooled.support.Hosting;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -124,7 +125,9 @@ class OutageTest extends ContractFixture {
         });
         Gate onTheWay = factory.gate();
         clock.atEveryReading = () -> {
-            if (StackWalker.getInstance().walk(frames -> frames.anyMatch(frame -> frame.getClassName().endsWith(".Waits")))) {
+            if (StackWalker.getInstance()
+                    .walk(frames ->
+                            frames.anyMatch(frame -> frame.getClassName().endsWith(".Waits")))) {
                 onTheWay.run();
             }
         };
@@ -141,7 +144,8 @@ class OutageTest extends ContractFixture {
         assertThat(caller.granted().id()).isEqualTo(4);
     }
 
-    @Test void oneSilentItemCostsNoOther() {
+    @Test
+    void oneSilentItemCostsNoOther() {
         start(checked().min(10).max(10));
         Gate silence = factory.blockNext(Hook.IS_READY);
         Attempt waiter = enqueue(Caller.ASYNC);
@@ -399,5 +403,53 @@ class OutageTest extends ContractFixture {
         resultOf(gone);
         assertThat(factory.aliveIds()).containsExactly(2);
         assertThat(pool.whenOldItemsGone()).isCompleted();
+    }
+
+    @Test
+    void triesThatHangUntilAShortTimeoutStillBeginUnderTwoSecondsApart() {
+        start(plain().max(20).creationTimeout(ofMillis(1_400)));
+        Gate silence = factory.blockEvery(Hook.CREATE);
+        enqueue(Caller.ASYNC, ofSeconds(60));
+        clock.pass(ofSeconds(12), ofMillis(100));
+
+        for (int round = 0; round < 5; round++) {
+            int before = silence.arrivals();
+            clock.pass(ofMillis(1_600), ofMillis(100));
+            assertThat(silence.arrivals()).isGreaterThan(before);
+        }
+    }
+
+    @Test
+    void aDestroyThatHangsDoesNotKeepAStuckCreationFromBeingStopped() {
+        fromHereOnlyForBlockingHooks();
+        start(plain().min(1).max(3));
+        Gate destroy = factory.blockNext(Hook.DESTROY);
+        factory.next(Hook.CREATE, factory.gate().interruptible());
+        factory.next(Hook.CREATE, factory.gate().interruptible());
+        hold().invalidate();
+        destroy.awaitArrivals(1);
+        Attempt first = enqueue(Caller.ASYNC);
+        enqueue(Caller.ASYNC);
+
+        clock.pass(ofSeconds(2), ofMillis(100));
+
+        first.granted();
+    }
+
+    @Test
+    void norDoesALastItemThatIsKeptUntilTheNextIsMade() {
+        fromHereOnlyForBlockingHooks();
+        start(plain().max(3).maxUses(1));
+        Hosting.keepLastItem(pool instanceof OverKeys<?, ?> over ? over.keyed : pool);
+        Holding last = hold();
+        factory.next(Hook.CREATE, factory.gate().interruptible());
+        factory.next(Hook.CREATE, factory.gate().interruptible());
+        last.release();
+        Attempt first = enqueue(Caller.ASYNC);
+        enqueue(Caller.ASYNC);
+
+        clock.pass(ofSeconds(2), ofMillis(100));
+
+        first.granted();
     }
 }

@@ -364,4 +364,15 @@ class UpkeepTest extends ContractFixture {
 
         assertThat(ask(Caller.ASYNC, Duration.ZERO).granted().id()).isOne();
     }
+
+    @Test
+    void aKeepAliveJustBelowTheIdleTimeoutKeepsTheItemsWithinMin() {
+        fromHereOnlyWhereAnUnusedPoolKeepsItsMin();
+        start(checked().min(1).max(1).idleTimeout(PERIOD).keepAlive(PERIOD.minusMillis(100)));
+
+        passBetweenChecks(PERIOD.multipliedBy(4));
+
+        assertThat(factory.created()).isOne();
+        assertThat(factory.calls(Hook.IS_READY)).isBetween(4, 5);
+    }
 }

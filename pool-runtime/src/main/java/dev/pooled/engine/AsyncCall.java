@@ -55,6 +55,10 @@ final class AsyncCall<T, R extends @Nullable Object> extends Hold
             releaseWithoutBlocking(granted, () -> {});
             return;
         }
+        if (!granted.isHeld()) {
+            result.completeExceptionally(granted.ended());
+            return;
+        }
         try {
             var unused = Objects.requireNonNull(work.apply(granted.item), "the work of callAsync returned null")
                     .handle(asCallback());

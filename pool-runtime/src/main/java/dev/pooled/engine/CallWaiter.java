@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class CallWaiter<T, R extends @Nullable Object> extends FutureWaiter<T> {
     final AsyncCall<T, R> call;
 
-    private final Result<R> result = new Result<>(this);
+    private final CallResult<R> result = new CallResult<>(this);
 
     CallWaiter(long since, long timeout, Releaser<T> releaser, Function<? super T, ? extends CompletionStage<R>> work) {
         super(since, timeout, releaser);
@@ -31,23 +31,5 @@ final class CallWaiter<T, R extends @Nullable Object> extends FutureWaiter<T> {
     @Override
     boolean isServed() {
         return call.hasBegun() || result.isDone();
-    }
-
-    private static final class Result<R extends @Nullable Object> extends WatchedFuture<R> {
-        /** Dropped when done, so that a future that the user keeps does not keep the pool. Races are harmless. */
-        private @Nullable FutureWaiter<?> waiter;
-
-        Result(FutureWaiter<?> waiter) {
-            this.waiter = waiter;
-        }
-
-        @Override
-        void beforeOthersComplete() {
-            FutureWaiter<?> pending = waiter;
-            if (pending != null) {
-                pending.abandon();
-                waiter = null;
-            }
-        }
     }
 }

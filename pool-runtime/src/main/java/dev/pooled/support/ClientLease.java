@@ -312,13 +312,12 @@ public final class ClientLease<T> implements AutoCloseable {
     }
 
     /** If the result is a stage, keeps the item until it ends. Returns a relay if one can stand for it, and else the result. */
-    @SuppressWarnings("unchecked") // Any type of a plain CompletableFuture is a type of the relay.
+    @SuppressWarnings("unchecked") // The relay has the stage's types.
     public <R extends @Nullable Object> R follow(R result) {
         if (!(result instanceof CompletionStage<?> stage)) {
             return result;
         }
-        if (stage.getClass() == CompletableFuture.class
-                && !stage.toCompletableFuture().isDone()) {
+        if (StageRelay.canStandFor(stage) && !stage.toCompletableFuture().isDone()) {
             return (R) relay(stage, value -> value);
         }
         RunningCall call = beginCall();

@@ -1,5 +1,6 @@
 package dev.pooled.support;
 
+import dev.pooled.engine.CallResult;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -24,6 +25,13 @@ public class StageRelay<V extends @Nullable Object> extends CompletableFuture<V>
     /** Stands in for this stage, once a lease has started it. */
     protected StageRelay(CompletionStage<?> stage) {
         this.stage = stage;
+    }
+
+    /** Says whether a plain relay has every type under which a caller can know this stage. */
+    public static boolean canStandFor(CompletionStage<?> stage) {
+        return stage.getClass() == CompletableFuture.class
+                || stage.getClass() == StageRelay.class
+                || stage instanceof CallResult;
     }
 
     /** Returns the result of one of the stage's own methods, or this relay if that is the stage. */

@@ -1,12 +1,15 @@
 package dev.pooled.kotlin
 
+import dev.pooled.support.StageRelay
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.coroutineScope
 import kotlinx.coroutines.currentCoroutineContext
 import kotlinx.coroutines.ensureActive
 import kotlinx.coroutines.future.await
+import java.util.concurrent.CancellationException
 import java.util.concurrent.CompletableFuture
 import java.util.concurrent.CompletionStage
+import java.util.concurrent.TimeoutException
 import java.util.function.Function
 
 /**
@@ -28,14 +31,36 @@ internal class SuspendingCall<T : Any>(
         val item = awaitItem(released)
         val result = runCatching { coroutineScope { work(item) } }
         val stage = result.getOrNull() as? CompletionStage<*>
-        if (stage != null) {
-            stage.whenComplete { _, failure -> finish(failure) }
-        } else {
+        if (stage == null) {
             finish(result.exceptionOrNull())
             // Only a blocking reset makes this wait. The work's own failure says more than what may be thrown here.
             runCatching { released.await() }.onFailure { if (result.isSuccess) throw it }
+        } else if (StageRelay.canStandFor(stage)) {
+            @Suppress("UNCHECKED_CAST") // The stand-in has the stage's types.
+            return standInFor(stage.toCompletableFuture()) as R
+        } else {
+            // The caller has the item's own stage, so this may be an orTimeout that left the work running.
+            stage.whenComplete { _, failure ->
+                finish(if (failure is TimeoutException) CancellationException() else failure)
+            }
         }
         return result.getOrThrow()
+    }
+
+    /** Completing the result leaves the item leased until its work ends. Failing it cancels that work. */
+    private fun <V> standInFor(stage: CompletableFuture<V>): CompletableFuture<V> {
+        val standIn = CompletableFuture<V>()
+        stage.whenComplete { value, failure ->
+            finish(failure)
+            if (failure == null) standIn.complete(value) else standIn.completeExceptionally(failure)
+        }
+        standIn.whenComplete { _, failure ->
+            if (failure != null && !stage.isDone) {
+                finish(CancellationException())
+                stage.completeExceptionally(failure)
+            }
+        }
+        return standIn
     }
 
     private suspend fun awaitItem(released: CompletableFuture<Unit>): T {

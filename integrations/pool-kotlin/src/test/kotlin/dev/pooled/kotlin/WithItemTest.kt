@@ -24,6 +24,7 @@ import java.io.IOException
 import java.time.Duration
 import java.util.concurrent.CompletableFuture
 import java.util.concurrent.ConcurrentLinkedQueue
+import java.util.concurrent.TimeoutException
 
 class WithItemTest : PoolFixture() {
     @Test
@@ -224,6 +225,30 @@ class WithItemTest : PoolFixture() {
 
         assertThrows<IOException> { pool.withItemBlocking { throw IOException() } }
 
+        assertItemReplaced()
+    }
+
+    @Test
+    fun `a fallback for a returned stage leaves the item leased until the work ends`(): Unit = runBlocking {
+        open()
+        val work = CompletableFuture<String>()
+
+        pool.withItem { work }.complete("fallback")
+
+        val leased = pool.stats().leased()
+        work.complete("late")
+        assertThat(leased).isOne()
+        assertItemKept()
+    }
+
+    @Test
+    fun `a timeout on a returned stage retires an item that survives its own timeouts`(): Unit = runBlocking {
+        open { reusableAfter(TimeoutException::class.java) }
+        val work = CompletableFuture<String>()
+
+        pool.withItem { work }.completeExceptionally(TimeoutException())
+
+        assertThat(work).isCompletedExceptionally()
         assertItemReplaced()
     }
 }

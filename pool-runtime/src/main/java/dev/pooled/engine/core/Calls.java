@@ -247,7 +247,7 @@ final class Calls<T> {
         }
         if (call.purpose == Step.DESTROY) {
             // Whoever counts on its place must then look elsewhere.
-            return rules.sharesPlaces ? Time.after(call.began, Health.SLOW) : Time.NEVER;
+            return Time.after(call.began, Health.SLOW);
         }
         if (call.purpose != Step.CREATE) {
             return Time.after(call.began, health.slowCheck(rules.timeout(call.purpose)) / (call.isProbe ? 2 : 1));

@@ -43,6 +43,9 @@ public final class FactoryCall<T> extends Deferred {
     /** Whether it was started to find out why others are slow. */
     boolean isProbe;
 
+    /** Whether it is the reset that a new item needs before it can be idle, and so the last step of its creation. */
+    boolean endsCreation;
+
     /** Whether it was asked to stop before its timeout, so that its failure says nothing. */
     boolean stoppedEarly;
 

@@ -33,19 +33,18 @@ final class Goals<T> {
     /** Adds a goal, and begins the work that it needs. */
     void add(Goal goal) {
         if (goal.kind == Goal.Kind.FILL) {
-            // Not the present size: with a short maxLifetime, the first items may be gone before the last arrives.
             long before = stock.admitted - inventory.items();
             stock.unusedSince = Time.NEVER;
             stock.removed = false;
-            goal.isReached = () -> hasTerms()
-                    && !(inventory.checkActivates() && calls.wanted(Step.RESET) > 0)
-                    && (stock.admitted - before >= inventory.min() || getsNoMore());
+            goal.isReached = () ->
+                    hasTerms() && !(inventory.checkActivates() && calls.wanted(Step.RESET) > 0) && hasMade(before);
         } else if (goal.kind == Goal.Kind.CLEAR || goal.kind == Goal.Kind.REMOVE) {
             stock.removed |= goal.kind == Goal.Kind.REMOVE;
             List<FactoryCall<T>> destructions = stock.closed ? new ArrayList<>() : inventory.retireAll();
             calls.health.cleared(goal.since);
+            long before = stock.admitted;
             goal.isReached = () -> allMatch(destructions, FactoryCall::hasEnded)
-                    && (goal.kind == Goal.Kind.REMOVE || inventory.spare() >= 0 || getsNoMore());
+                    && (goal.kind == Goal.Kind.REMOVE || inventory.spare() >= 0 || hasMade(before));
         } else if (goal.kind == Goal.Kind.DRAIN) {
             int current = stock.generation;
             List<Place<T>> places = new ArrayList<>(inventory.places());
@@ -79,9 +78,12 @@ final class Goals<T> {
         return terms == null || !terms.pending();
     }
 
-    /** Others need their places more than this partition needs its {@code min}. */
-    private boolean getsNoMore() {
-        return calls.wanted(Step.CREATE) == 0 && inventory.isRefused();
+    /**
+     * Whether {@code min} items have been made since this count, or others need the places more. The present size would not
+     * do: with a short life, the first items may be gone before the last arrives.
+     */
+    private boolean hasMade(long before) {
+        return stock.admitted - before >= inventory.min() || (calls.wanted(Step.CREATE) == 0 && inventory.isRefused());
     }
 
     /** Ends those that are reached, and has all that have ended told. */

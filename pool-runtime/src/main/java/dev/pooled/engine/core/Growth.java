@@ -177,7 +177,7 @@ final class Growth<T> {
         return new Policy.Slowness(
                 calls.count(Step.CHECK, Status.SLOW),
                 probing,
-                stopping || calls.wanted(Step.DESTROY) > 0,
+                stopping || inventory.isFreeingAPlace(),
                 // Until one has succeeded, the pool cannot tell that the others take longer than they should.
                 newest != null && calls.count(Step.CREATE, Status.SLOW) > 1 && (newest.isProbe || stock.admitted > 0));
     }
@@ -211,8 +211,10 @@ final class Growth<T> {
         creation.inOutage = health.isDown() || (asProbe && calls.anySlow());
         creation.lastTicket = waiters.lastTicket();
         creation.failuresBefore = health.failures();
+        long now = pool.time.now();
+        health.tried(now);
         // The clock starts again with create itself. This bounds the wait for a thread.
-        calls.expectFrom(creation, Step.CREATE, pool.time.now());
+        calls.expectFrom(creation, Step.CREATE, now);
         calls.start(creation);
     }
 }

@@ -55,6 +55,7 @@ final class Health {
     private int failuresSinceSuccess;
 
     private long failedAt;
+    private long triedAt;
 
     /** The part of the present pause that is kept, so that pools which failed together do not retry together. */
     private float jitter;
@@ -88,6 +89,10 @@ final class Health {
     }
 
     // What happens
+
+    void tried(long now) {
+        triedAt = now;
+    }
 
     /** Creations that began together, and so saw the same number of failures before, lengthen the pause once. */
     void creationFailed(Outcome.Failed failure, int failuresBefore, long now) {
@@ -184,10 +189,11 @@ final class Health {
         return Math.max(Math.max(PATIENCE, Math.min(leaseTimeout / 2, SLOW_CREATION)), creationTook + creationTook / 2);
     }
 
-    /** When the next creation may start, if the backend is down. */
+    /** When the next creation may start, if the backend is down. A try that is slow to fail delays it no more than one that hangs. */
     long retryAt(boolean callersWait) {
         long pause = pauseAfter(failures);
-        return failedAt + (long) (jitter * (double) (callersWait || hurried ? Math.min(SLOW, pause) : pause));
+        long due = failedAt + (long) (jitter * (double) (callersWait || hurried ? Math.min(SLOW, pause) : pause));
+        return callersWait ? Math.min(due, triedAt + SLOW_CREATION) : due;
     }
 
     /** When a creation may be tried only to learn if they still fail. */

@@ -327,8 +327,10 @@ final class Inventory<T> {
         startUnlessRetired(check);
     }
 
-    void reset(Place<T> place) {
-        startUnlessRetired(new FactoryCall<>(Step.RESET, place, DestroyReason.RESET_FAILED, jobs));
+    FactoryCall<T> reset(Place<T> place) {
+        FactoryCall<T> reset = new FactoryCall<>(Step.RESET, place, DestroyReason.RESET_FAILED, jobs);
+        startUnlessRetired(reset);
+        return reset;
     }
 
     private void startUnlessRetired(FactoryCall<T> call) {
@@ -375,6 +377,11 @@ final class Inventory<T> {
     /** Items that are on their way, or asked for. */
     int expected() {
         return renewals + calls.countedOn(Step.CREATE);
+    }
+
+    /** Whether a destruction is under way that should end soon. */
+    boolean isFreeingAPlace() {
+        return calls.count(Step.DESTROY, Status.ON_TIME) > (heldBack == null ? 0 : 1);
     }
 
     /** Lets the last item go, unless its replacement is being made. One that has no place yet may need this one. */

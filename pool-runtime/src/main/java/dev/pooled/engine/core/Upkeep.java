@@ -276,9 +276,12 @@ final class Upkeep<T> {
                         && rules.idleTime(Math.min(place.since, stock.unusedSince), now) >= rules.idleTimeout
                 ? DestroyReason.IDLE_TIMEOUT
                 : partition.fitness.whyUnfit(place, now);
+        // One sweep may find both due.
+        boolean isKeptAlive =
+                unfit == DestroyReason.IDLE_TIMEOUT && inventory.spare() <= 0 && rules.keepAlive < rules.idleTimeout;
         boolean needsKeepAlive = Math.min(age, now - place.checkedAt) >= rules.keepAlive;
         if ((unfit != null || needsKeepAlive) && inventory.reserveUnused(place, word)) {
-            if (unfit == null) {
+            if (unfit == null || isKeptAlive) {
                 inventory.check(place, Integer.MAX_VALUE);
             } else {
                 inventory.destroy(place, unfit);

@@ -26,9 +26,10 @@ final class Reset<T> extends WorkerJob<T> {
         if (failure == null) {
             return new Outcome.Ready(partition.pool.time.now());
         }
-        if (partition.endStep(call)) {
-            partition.events.resetFailed(failure);
+        if (!partition.endStep(call)) {
+            return new Outcome.Ended();
         }
-        return new Outcome.Ended();
+        partition.events.resetFailed(failure);
+        return new Outcome.Failed(failure, Step.RESET, false);
     }
 }
