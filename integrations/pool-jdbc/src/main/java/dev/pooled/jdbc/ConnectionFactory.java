@@ -61,10 +61,10 @@ final class ConnectionFactory implements ItemFactory<PhysicalConnection>, Prepar
         }
     }
 
-    /** Opens, sets up and closes a connection that is none of the pool's. */
+    /** Opens, sets up, checks and closes a connection that is none of the pool's. */
     void tryOut(Credentials credentials) throws SQLException {
         try (Connection connection = connector.open(credentials)) {
-            var unused = setUp(connection);
+            setUp(connection).upkeep.check();
         }
     }
 

@@ -195,7 +195,7 @@ public class PooledDataSource extends DataSourceSettings implements DataSource, 
     }
 
     /**
-     * Changes the user and the password in one step. A running pool first tries them on a connection of their own, which it also sets up. If
+     * Changes the user and the password in one step. A running pool first tries them on a connection of their own, which it also sets up and checks. If
      * that works and the user is another, the old user's connections are retired. If the database cannot be reached, the
      * change is made and retires nothing.
      *

@@ -174,4 +174,20 @@ class OperatingTest {
             assertThat(h2.getLoginTimeout()).isEqualTo(60);
         }
     }
+
+    @Test
+    void aNewLoginThatCannotRunTheCheckIsRefused() throws Exception {
+        try (PooledDataSource pool = new PooledDataSource()) {
+            pool.setUrl("jdbc:h2:mem:unchecked");
+            pool.setCheckSql("SELECT 1 / LENGTH(REPLACE(CURRENT_USER, 'APP', ''))");
+            pool.setUsername("owner");
+            try (Connection connection = pool.getConnection()) {
+                connection.createStatement().execute("CREATE USER app PASSWORD 'secret'");
+            }
+
+            assertThatThrownBy(() -> pool.changeLogin("app", "secret")).hasMessageContaining("Division by zero");
+
+            assertThat(pool.getUsername()).isEqualTo("owner");
+        }
+    }
 }

@@ -30,6 +30,7 @@ import org.springframework.boot.context.properties.bind.AbstractBindHandler;
 import org.springframework.boot.context.properties.bind.BindContext;
 import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.core.PriorityOrdered;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -177,12 +178,15 @@ final class DataSourceBeans
     /** The prefix of the bean that a data source has its URL from, such as a second {@code DataSourceProperties}. */
     private @Nullable String loginPrefixOf(String name, PooledDataSource dataSource) {
         String url = dataSource.getUrl();
+        // A binder tolerates a placeholder that is not set, as Boot does for a URL that something else overrides.
         return Arrays.stream(beans.getDependenciesForBean(name))
                 .map(this::ownPrefixOf)
                 .filter(prefix -> StringUtils.hasText(prefix)
                         && url != null
-                        && url.equals(
-                                environment.getProperty(prefix + ".url", "").strip()))
+                        && url.equals(Binder.get(environment)
+                                .bind(prefix + ".url", String.class)
+                                .orElse("")
+                                .strip()))
                 .findFirst()
                 .orElse(null);
     }

@@ -85,15 +85,27 @@ final class SettingsInForce {
             return () -> {};
         }
         ManagedPool pool = running.get();
-        try {
-            var unused = pool.options().reconfigured(changes);
-        } catch (IllegalArgumentException problem) {
-            throw new IllegalArgumentException(pool.id() + ": " + problem.getMessage());
+        if (BOUNDS.stream().anyMatch(bound -> isLost(bound, wanted)) && problemWith(pool, changes) != null) {
+            // They may only clash with a bound that a restart would drop.
+            BOUNDS.forEach(changes::remove);
+        }
+        String problem = problemWith(pool, changes);
+        if (problem != null) {
+            throw new IllegalArgumentException(pool.id() + ": " + problem);
         }
         return () -> {
             pool.reconfigure(changes);
             changes.keySet().forEach(name -> inForce.compute(name, (same, old) -> wanted.get(name)));
         };
+    }
+
+    private static @Nullable String problemWith(ManagedPool pool, Map<String, String> changes) {
+        try {
+            var unused = pool.options().reconfigured(changes);
+            return null;
+        } catch (IllegalArgumentException problem) {
+            return problem.getMessage();
+        }
     }
 
     /** A key that was there from the start and is gone leaves no value to go back to: the bean's code may set one too. */

@@ -515,4 +515,37 @@ class RefreshTest extends ApplicationTestBase {
 
         assertThat(bean(PooledDataSource.class).getPassword()).isEqualTo("second");
     }
+
+    @Test
+    void aSizeThatDoesNotFitABoundThatIsGoneHoldsUpNoOtherChange() throws IOException {
+        String size = "spring.datasource.hikari.maximum-pool-size=4";
+        write(size);
+        startWithDatabase("jdbc:h2:mem:lowered");
+
+        refreshWith(size, "spring.datasource.pooled.max=2", "spring.datasource.pooled.lease-timeout=7s");
+
+        PoolOptions options = bean(PooledDataSource.class).pool().options();
+        assertThat(options.leaseTimeout()).hasSeconds(7);
+        assertThat(options.max()).isEqualTo(4);
+    }
+
+    static class OverridingTheUrl extends FromProperties {
+        @Override
+        @Bean
+        PooledDataSource second(Address address) {
+            address.url = "jdbc:h2:mem:elsewhere";
+            return super.second(address);
+        }
+    }
+
+    @Test
+    void aUrlThatIsOverriddenMayHaveAnUnsetPlaceholder() throws IOException {
+        application.sources(OverridingTheUrl.class);
+        write("app.second.url=${UNSET_URL}", "app.second.password=first");
+
+        start();
+
+        assertThat(bean(JdbcTemplate.class).queryForObject("SELECT DATABASE()", String.class))
+                .isEqualTo("ELSEWHERE");
+    }
 }
