@@ -8,11 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pooled.internal.Activating;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Test;
 
 /** Where the check activates an item, one that nobody holds is not left active. */
@@ -126,7 +128,7 @@ class ActivationTest extends PoolFixture {
     @Test
     void newItemsThatCannotBeResetAreMadeWithGrowingPauses() {
         factory.always(Hook.RESET, Action.throwing(refused));
-        start(activating().min(1).max(1).failFast(false));
+        start(activating().min(5).max(5).maxConcurrentCreates(1).failFast(false));
 
         clock.pass(ofSeconds(10), ofMillis(100));
 
@@ -134,6 +136,26 @@ class ActivationTest extends PoolFixture {
         assertThat(pool.stats().creationFailure()).contains(refused);
         factory.recover();
         clock.pass(ofSeconds(30), ofSeconds(1));
-        assertThat(pool.stats()).returns(1, PoolStats::available).returns(Optional.empty(), PoolStats::creationFailure);
+        assertThat(pool.stats()).returns(5, PoolStats::available).returns(Optional.empty(), PoolStats::creationFailure);
+    }
+
+    @Test
+    void aNewItemWhoseResetHangsStopsAStart() {
+        Gate reset = factory.blockNext(Hook.RESET);
+        var started = inThread(() -> start(activating().min(1).max(1).closeTimeout(Duration.ZERO)));
+        reset.awaitArrivals(1);
+
+        clock.pass(ofSeconds(11), ofSeconds(1));
+
+        until("the start to end", started::isDone);
+        assertThatThrownBy(started::join).hasRootCauseInstanceOf(TimeoutException.class);
+    }
+
+    @Test
+    void aClearFailsIfItsNewItemsCannotBeReset() {
+        start(activating().min(1).max(1));
+        factory.always(Hook.RESET, Action.throwing(refused));
+
+        assertThatThrownBy(pool::clear).hasCause(refused);
     }
 }

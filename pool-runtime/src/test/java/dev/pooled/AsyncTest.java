@@ -4,6 +4,7 @@ import static dev.pooled.Action.throwing;
 import static dev.pooled.Eventually.resultOf;
 import static dev.pooled.Eventually.untilCollected;
 import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -239,8 +240,12 @@ class AsyncTest extends ContractFixture {
         var used = pool.callAsync(item -> completedFuture(item.use()));
         holder.release();
 
-        resultOf(pool.closeAsync());
+        var closed = pool.closeAsync();
+        clock.pass(ofMillis(900), ofMillis(100));
+        assertThat(used).as("work that a healthy executor would still run").isNotDone();
+        clock.pass(ofMillis(100), ofMillis(100));
 
+        resultOf(closed);
         assertThat(resultOf(used)).isOne();
     }
 

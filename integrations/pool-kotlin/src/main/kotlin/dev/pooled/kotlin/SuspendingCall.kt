@@ -37,7 +37,7 @@ internal class SuspendingCall<T : Any>(
             runCatching { released.await() }.onFailure { if (result.isSuccess) throw it }
         } else if (StageRelay.canStandFor(stage)) {
             @Suppress("UNCHECKED_CAST") // The stand-in has the stage's types.
-            return standInFor(stage.toCompletableFuture()) as R
+            return StandIn(stage.toCompletableFuture()) as R
         } else {
             // The caller has the item's own stage, so this may be an orTimeout that left the work running.
             stage.whenComplete { _, failure ->
@@ -48,19 +48,28 @@ internal class SuspendingCall<T : Any>(
     }
 
     /** Completing the result leaves the item leased until its work ends. Failing it cancels that work. */
-    private fun <V> standInFor(stage: CompletableFuture<V>): CompletableFuture<V> {
-        val standIn = CompletableFuture<V>()
-        stage.whenComplete { value, failure ->
-            finish(failure)
-            if (failure == null) standIn.complete(value) else standIn.completeExceptionally(failure)
-        }
-        standIn.whenComplete { _, failure ->
-            if (failure != null && !stage.isDone) {
-                finish(CancellationException())
-                stage.completeExceptionally(failure)
+    private inner class StandIn<V>(private val stage: CompletableFuture<V>) : CompletableFuture<V>() {
+        init {
+            stage.whenComplete { value, failure ->
+                finish(failure)
+                if (failure == null) complete(value) else super.completeExceptionally(failure)
             }
         }
-        return standIn
+
+        override fun cancel(mayInterrupt: Boolean): Boolean {
+            stopWork { stage.cancel(mayInterrupt) }
+            return super.cancel(mayInterrupt)
+        }
+
+        override fun completeExceptionally(failure: Throwable): Boolean =
+            stopWork { stage.completeExceptionally(failure) } or super.completeExceptionally(failure)
+
+        /** Comes before this future ends, so that a fallback among its continuations finds the item's place free. */
+        private fun stopWork(stop: () -> Boolean): Boolean {
+            if (isDone) return false
+            finish(CancellationException())
+            return stop()
+        }
     }
 
     private suspend fun awaitItem(released: CompletableFuture<Unit>): T {

@@ -251,4 +251,15 @@ class WithItemTest : PoolFixture() {
         assertThat(work).isCompletedExceptionally()
         assertItemReplaced()
     }
+
+    @Test
+    fun `a fallback after a timeout on a returned stage finds the place free`(): Unit = runBlocking {
+        open { leaseTimeout(Duration.ofSeconds(20)) }
+        val reply = pool.withItem { CompletableFuture<Item>() }
+        val fallback = reply.exceptionally { pool.withItemBlocking { it } }
+
+        reply.completeExceptionally(TimeoutException())
+
+        assertThat(fallback.join()).isSameAs(items.made.last())
+    }
 }

@@ -110,13 +110,13 @@ final class Dispatcher<T> {
         stock.closed = true;
         waiters.refuseUpTo(Long.MAX_VALUE, refusals.closed);
         goals.refuseThoseThatNeedItems(refusals.closed);
-        // The executor may have been shut down first, or be the very thread that waits for this.
-        executorWatch.expire(Time.NEVER);
+
         if (isNews) {
             // The gate shuts first, so that no lease takes an item that the walk has not reached yet.
             serveIdleItems();
             inventory.retireAll();
             upkeep.sample(time.now());
+            executorWatch.hurry(time.now());
             outbox.upkeep.cancel();
             upkeep.schedule(time.now());
         }
@@ -406,42 +406,43 @@ final class Dispatcher<T> {
         if (call.purpose == Step.RESET) {
             // One that only undid a check was no use of the item.
             place.since = inventory.checkActivates() ? place.since : now;
-            if (call.endsCreation) {
-                creationSucceeded();
-            }
+            inventory.makeIdle(place);
+            return;
+        }
+        if (call.resetsNewItem) {
+            admit();
             inventory.makeIdle(place);
             return;
         }
         place.checkedAt = now;
         calls.succeeded(call, now);
-        boolean isNew = call.purpose == Step.CREATE;
-        if (isNew) {
+        boolean mustReset =
+                inventory.checkActivates() && (waiters.size() == 0 || softLimit.isExceededFor(waiters.first()));
+        if (call.purpose == Step.CREATE) {
             place.since = now;
-            stock.admitted++;
-        }
-        if (inventory.checkActivates() && (waiters.size() == 0 || softLimit.isExceededFor(waiters.first()))) {
-            FactoryCall<T> reset = inventory.reset(place);
-            reset.endsCreation = isNew;
-            reset.failuresBefore = call.failuresBefore;
-        } else {
-            if (isNew) {
-                creationSucceeded();
+            if (mustReset) {
+                inventory.resetNewItem(call);
+                return;
             }
+            admit();
+        }
+        if (mustReset) {
+            inventory.reset(place);
+        } else {
             offer(place, now);
         }
     }
 
-    private void creationSucceeded() {
+    private void admit() {
+        stock.admitted++;
         health.creationSucceeded();
         pool.failureOfAnyKey = null;
         events.outageEnded();
     }
 
     private void failed(FactoryCall<T> call, Outcome.Failed failure) {
-        if (call.purpose != Step.CREATE && !call.endsCreation) {
-            if (call.purpose == Step.CHECK) {
-                health.checkFailed(time.now());
-            }
+        if (call.purpose != Step.CREATE) {
+            health.checkFailed(time.now());
             return;
         }
         if (call.overrun == null) {

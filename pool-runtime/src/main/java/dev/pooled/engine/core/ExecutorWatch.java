@@ -20,6 +20,9 @@ final class ExecutorWatch {
     @SuppressWarnings("JdkObsolete")
     private final Queue<Watched> watched = new LinkedList<>();
 
+    /** When every grant is overdue, whatever its own deadline. */
+    private long latest = Time.NEVER;
+
     ExecutorWatch(Time time, Outbox outbox) {
         this.time = time;
         this.outbox = outbox;
@@ -39,19 +42,28 @@ final class ExecutorWatch {
         }
     }
 
+    /** For a close. The executor may have been shut down first, or be the very thread that waits for the close. */
+    void hurry(long now) {
+        if (!isEmpty()) {
+            latest = now + Health.SLOW;
+            outbox.watch(latest, now);
+        }
+    }
+
     /** Has the workers deliver what the executor has not by the caller's deadline. Returns when to look again. */
     long expire(long now) {
         long next = Time.NEVER;
         for (Iterator<Watched> each = watched.iterator(); each.hasNext(); ) {
             Watched entry = each.next();
             Waiter<?> waiter = entry.waiter;
+            long deadline = Math.min(entry.deadline, latest);
             if (waiter.grant == null || !waiter.dependsOnExecutor()) {
                 each.remove();
-            } else if (now >= entry.deadline) {
+            } else if (now >= deadline) {
                 outbox.post(Deferred.of(waiter::bypassExecutor));
                 each.remove();
             } else {
-                next = Math.min(next, entry.deadline);
+                next = Math.min(next, deadline);
             }
         }
         return next;

@@ -28,6 +28,9 @@ public final class FactoryCall<T> extends Deferred {
 
     public final Place<T> place;
 
+    /** Whether it is the last part of a creation, which resets an item that no caller wants yet. */
+    public final boolean resetsNewItem;
+
     /** Why its item is destroyed, if that is or turns out to be its end. */
     public DestroyReason reason;
 
@@ -42,9 +45,6 @@ public final class FactoryCall<T> extends Deferred {
 
     /** Whether it was started to find out why others are slow. */
     boolean isProbe;
-
-    /** Whether it is the reset that a new item needs before it can be idle, and so the last step of its creation. */
-    boolean endsCreation;
 
     /** Whether it was asked to stop before its timeout, so that its failure says nothing. */
     boolean stoppedEarly;
@@ -78,6 +78,7 @@ public final class FactoryCall<T> extends Deferred {
     FactoryCall(Step purpose, Place<T> place, DestroyReason reason, Job.Source<T> jobs) {
         this.purpose = purpose;
         this.place = place;
+        this.resetsNewItem = purpose == Step.CREATE && place.item != null;
         this.reason = reason;
         this.job = jobs.jobFor(this);
     }

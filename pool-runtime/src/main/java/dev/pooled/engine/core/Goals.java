@@ -36,8 +36,7 @@ final class Goals<T> {
             long before = stock.admitted - inventory.items();
             stock.unusedSince = Time.NEVER;
             stock.removed = false;
-            goal.isReached = () ->
-                    hasTerms() && !(inventory.checkActivates() && calls.wanted(Step.RESET) > 0) && hasMade(before);
+            goal.isReached = () -> hasTerms() && hasMade(before);
         } else if (goal.kind == Goal.Kind.CLEAR || goal.kind == Goal.Kind.REMOVE) {
             stock.removed |= goal.kind == Goal.Kind.REMOVE;
             List<FactoryCall<T>> destructions = stock.closed ? new ArrayList<>() : inventory.retireAll();

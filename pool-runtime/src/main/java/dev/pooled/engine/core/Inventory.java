@@ -327,10 +327,15 @@ final class Inventory<T> {
         startUnlessRetired(check);
     }
 
-    FactoryCall<T> reset(Place<T> place) {
-        FactoryCall<T> reset = new FactoryCall<>(Step.RESET, place, DestroyReason.RESET_FAILED, jobs);
+    void reset(Place<T> place) {
+        startUnlessRetired(new FactoryCall<>(Step.RESET, place, DestroyReason.RESET_FAILED, jobs));
+    }
+
+    /** Goes on with a creation whose item has been activated for nobody. Its failure is then a creation's in every way. */
+    void resetNewItem(FactoryCall<T> creation) {
+        FactoryCall<T> reset = new FactoryCall<>(Step.CREATE, creation.place, DestroyReason.RESET_FAILED, jobs);
+        reset.failuresBefore = creation.failuresBefore;
         startUnlessRetired(reset);
-        return reset;
     }
 
     private void startUnlessRetired(FactoryCall<T> call) {

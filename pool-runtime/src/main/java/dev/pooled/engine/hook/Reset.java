@@ -30,6 +30,6 @@ final class Reset<T> extends WorkerJob<T> {
             return new Outcome.Ended();
         }
         partition.events.resetFailed(failure);
-        return new Outcome.Failed(failure, Step.RESET, false);
+        return call.resetsNewItem ? new Outcome.Failed(failure, Step.RESET, false) : new Outcome.Ended();
     }
 }

@@ -58,7 +58,7 @@ public final class WorkerJobs<T> implements Function<Partition<T>, Job.Source<T>
             if (call.purpose == Step.CHECK) {
                 return new Check<>(call, checks, partition, tools);
             }
-            if (call.purpose == Step.RESET) {
+            if (call.purpose == Step.RESET || call.resetsNewItem) {
                 return new Reset<>(call, checks, partition, tools);
             }
             return call.purpose == Step.CREATE
