@@ -33,9 +33,9 @@ import org.jspecify.annotations.Nullable;
  *   <li>Once a key without items has waited 100 ms, another gives up its only item on release, if it has had it for
  *       100 ms.
  *   <li>A busy key's last item goes only to a key that has none.
- *   <li>Once hooks that have not answered take three quarters of the places, rounded down, a key starts a creation only if it has
- *       none under way. Every unfinished creation counts, so a cold pool with one busy key makes its last quarter in a
- *       second round. A key whose checks go unanswered is held to that as soon as it has a quarter.
+ *   <li>Once hooks that have not answered take three quarters of the places, rounded down, a key starts a creation only
+ *       if it has none under way. Every unfinished creation counts, so a cold pool with one busy key makes its last
+ *       quarter in a second round. A key whose checks go unanswered is held to that as soon as it has a quarter.
  *   <li>If the hooks of several keys hang, no key then loses its last item, unless that has been unused for a minute. A
  *       key without any item waits for a free place meanwhile.
  *   <li>If destroying an idle item takes over a second, the pool tries another every 50 ms until a place is free.
@@ -103,8 +103,8 @@ public interface KeyedPool<K, T> extends ManagedPool {
     /**
      * Like {@link #clear(Object)}, but makes no items in their place, whatever {@code min} says. The pool forgets the
      * key once its leased items are back and destroyed. While its creations fail, that takes a few seconds more, so that
-     * the pauses between attempts still hold. Callers who wait for the key are still served, and they or a later lease put it
-     * in use again.
+     * the pauses between attempts still hold. Callers who wait for the key are still served, and they or a later lease
+     * put it in use again.
      */
     void remove(K key);
 

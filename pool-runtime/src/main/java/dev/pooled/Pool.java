@@ -32,10 +32,10 @@ import org.jspecify.annotations.Nullable;
  * <p>After a creation has failed, {@code clear()} gets one prompt try a second. After 2 s without a reason to try, the
  * failure no longer holds anybody back. The first failed check or work of a run is logged as a warning.
  *
- * <p>A check counts as slow after 1 s. A creation does after 1.5 s, or half of {@code leaseTimeout} if that is less.
- * Both limits rise to 1.5 times what the last success took. While callers wait on slow hooks, the pool tries one more
- * item for all of them. If that is quick, the slow hooks are stuck. If two checks are stuck, the pool replaces every
- * item that has passed no check since.
+ * <p>A check counts as slow after 1 s, or half of {@code preparationTimeout} if that is less. A creation does after 1.5
+ * s, or half of {@code leaseTimeout} if that is less. Both limits rise to 1.5 times what the last success took. While
+ * callers wait on slow hooks, the pool tries one more item for all of them. If that is quick, the slow hooks are stuck.
+ * If two checks are stuck, the pool replaces every item that has passed no check since.
  *
  * <p>The pool also tries one more item once checks that fail have cost a caller 0.1 s.
  *
@@ -59,6 +59,8 @@ import org.jspecify.annotations.Nullable;
  * one caller with a {@link LeaseDeadlockException}.
  *
  * <ul>
+ *   <li>The reserve goes after a stall of 0.25 s, or a minute without nesting. Once several threads have nested, those
+ *       times are 2 s and 8 minutes. After a deadlock, they are 15 s and an hour.
  *   <li>A caller who is half way to their timeout may use the reserve, unless several threads are nesting just then.
  *   <li>If only one thread has nested, the reserve goes once twice as many callers as there are items have queued and
  *       been served without nesting.

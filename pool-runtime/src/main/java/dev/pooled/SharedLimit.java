@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>Beyond its share, a pool takes only the places of items that have been unused for 0.2 s.
  *   <li>With more busy pools than places, they take turns of 0.2 s.
  *   <li>{@code min} is filled only from free places, and start-up does not wait for items that have none.
- *   <li>Once hooks that have not answered take three quarters of the places, rounded down, a pool starts a creation only if it has
- *       none under way.
+ *   <li>Once hooks that have not answered take three quarters of the places, rounded down, a pool starts a creation
+ *       only if it has none under way.
  * </ul>
  *
  * <p>The rest of this interface is for those who implement a limit, such as one that spans processes.

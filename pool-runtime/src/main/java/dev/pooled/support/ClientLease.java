@@ -311,7 +311,10 @@ public final class ClientLease<T> implements AutoCloseable {
         return (S) relay;
     }
 
-    /** If the result is a stage, keeps the item until it ends. Returns a relay if one can stand for it, and else the result. */
+    /**
+     * If the result is a stage, keeps the item until it ends. Returns a relay if one can stand for it, and else the
+     * result.
+     */
     @SuppressWarnings("unchecked") // The relay has the stage's types.
     public <R extends @Nullable Object> R follow(R result) {
         if (!(result instanceof CompletionStage<?> stage)) {

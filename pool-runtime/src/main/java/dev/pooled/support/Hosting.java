@@ -59,8 +59,8 @@ public final class Hosting {
     }
 
     /**
-     * Has the pool make a new item before {@code maxLifetime} or {@code maxUses} destroys its last one, if there is room. That
-     * is for a backend that lasts only while it has a connection, such as a database in memory.
+     * Has the pool make a new item before {@code maxLifetime} or {@code maxUses} destroys its last one, if there is
+     * room. That is for a backend that lasts only while it has a connection, such as a database in memory.
      */
     public static void keepLastItem(ManagedPool pool) {
         Optional<Controls> controls = controlsOf(pool);

@@ -45,9 +45,10 @@ public final class CommonsPools {
      * Presents any pool as an {@code ObjectPool}. An object must go back through the view that lent it.
      *
      * <ul>
-     *   <li>{@code borrowObject} throws what Commons Pool would: {@link NoSuchElementException} after a timeout or a deadlock, beyond
-     *       {@code maxWaiters} or for a new object that is not ready; the factory's own exception if it could not make
-     *       one; {@link InterruptedException}; and {@link IllegalStateException} once the pool is closed.
+     *   <li>{@code borrowObject} throws what Commons Pool would: {@link NoSuchElementException} after a timeout or a
+     *       deadlock, beyond {@code maxWaiters} or for a new object that is not ready; the factory's own exception if
+     *       it could not make one; {@link InterruptedException}; and {@link IllegalStateException} once the pool is
+     *       closed.
      *   <li>{@code returnObject} and {@code invalidateObject} throw {@link IllegalStateException} for an object that is
      *       not borrowed just now. An invalidated object is destroyed in the background.
      *   <li>{@code addObject} does nothing in a full pool. Otherwise it borrows the idle objects and a new one, and

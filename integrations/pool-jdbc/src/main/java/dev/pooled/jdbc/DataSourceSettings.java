@@ -238,7 +238,10 @@ public abstract class DataSourceSettings extends PoolSettings {
         settingsChanged();
     }
 
-    /** Runs this on each returned connection, with auto-commit on: after the rollback, and before properties are restored. */
+    /**
+     * Runs this on each returned connection, with auto-commit on: after the rollback, and before properties are
+     * restored.
+     */
     public void setOnReturn(@Nullable ConnectionHook hook) {
         onReturn = hook;
         settingsChanged();

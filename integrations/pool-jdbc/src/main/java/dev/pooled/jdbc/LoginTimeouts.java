@@ -27,7 +27,10 @@ final class LoginTimeouts {
 
     private final Timeouts timeouts;
 
-    /** What the pool has set on a driver's {@code DataSource}. That is not the user's, so it follows a {@code reconfigure}. */
+    /**
+     * What the pool has set on a driver's {@code DataSource}. That is not the user's, so it follows a {@code
+     * reconfigure}.
+     */
     private final Set<Map.Entry<String, ?>> written = ConcurrentHashMap.newKeySet();
 
     LoginTimeouts(Timeouts timeouts) {

@@ -122,8 +122,8 @@ public class PooledDataSource extends DataSourceSettings implements DataSource, 
      *
      * <p>If this starts the pool, it waits for its own connection alone. The rest of {@code min} follow in the background.
      *
-     * <p>If connecting failed, the exception has the driver's SQLState and code. An interrupted thread gets an idle connection, but does not wait for
-     * another: it gets a plain {@code SQLException}. Its flag stays set.
+     * <p>If connecting failed, the exception has the driver's SQLState and code. An interrupted thread gets an idle
+     * connection, but does not wait for another: it gets a plain {@code SQLException}. Its flag stays set.
      *
      * @throws java.sql.SQLTransientConnectionException if none came in time, too many callers wait, or all holders are
      *     deadlocked in waiting for another
@@ -185,7 +185,10 @@ public class PooledDataSource extends DataSourceSettings implements DataSource, 
         pool().reconfigure(settings);
     }
 
-    /** Retires every connection, as {@link Pool#clear} does: idle ones now, and the others when they come back. A refused login is tried again at once. */
+    /**
+     * Retires every connection, as {@link Pool#clear} does: idle ones now, and the others when they come back. A
+     * refused login is tried again at once.
+     */
     public void clear() {
         var unused = logins.forgetRefusal();
         Pool<?> running = startup.running();
@@ -195,9 +198,9 @@ public class PooledDataSource extends DataSourceSettings implements DataSource, 
     }
 
     /**
-     * Changes the user and the password in one step. A running pool first tries them on a connection of their own, which it also sets up and checks. If
-     * that works and the user is another, the old user's connections are retired. If the database cannot be reached, the
-     * change is made and retires nothing.
+     * Changes the user and the password in one step. A running pool first tries them on a connection of their own,
+     * which it also sets up and checks. If that works and the user is another, the old user's connections are retired.
+     * If the database cannot be reached, the change is made and retires nothing.
      *
      * @throws SQLException if the database refuses them; the old login and its connections then stay in use
      */

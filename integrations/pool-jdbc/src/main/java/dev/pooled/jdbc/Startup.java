@@ -67,7 +67,10 @@ final class Startup implements Runnable {
         return running;
     }
 
-    /** Returns the pool. Only another thread's {@link #start} can delay it, by at most the timeout, or else {@code leaseTimeout}. */
+    /**
+     * Returns the pool. Only another thread's {@link #start} can delay it, by at most the timeout, or else {@code
+     * leaseTimeout}.
+     */
     Pool<PhysicalConnection> startForBorrower(@Nullable Duration timeout) {
         Attempt joined = join(true);
         return await(joined.outcome, joined.forBorrower ? PoolOptions.NO_LIMIT : orLeaseTimeout(timeout));
@@ -135,7 +138,10 @@ final class Startup implements Runnable {
         return built;
     }
 
-    /** Ends the pause after a refused login as the pool is cleared. Not for the clear in {@link #start}, which any health check may repeat. */
+    /**
+     * Ends the pause after a refused login as the pool is cleared. Not for the clear in {@link #start}, which any
+     * health check may repeat.
+     */
     @Override
     public void run() {
         if (!skippedFailFast) {

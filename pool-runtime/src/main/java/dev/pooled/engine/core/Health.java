@@ -189,7 +189,10 @@ final class Health {
         return Math.max(Math.max(PATIENCE, Math.min(leaseTimeout / 2, SLOW_CREATION)), creationTook + creationTook / 2);
     }
 
-    /** When the next creation may start, if the backend is down. A try that is slow to fail delays it no more than one that hangs. */
+    /**
+     * When the next creation may start, if the backend is down. A try that is slow to fail delays it no more than one
+     * that hangs.
+     */
     long retryAt(boolean callersWait) {
         long pause = pauseAfter(failures);
         long due = failedAt + (long) (jitter * (double) (callersWait || hurried ? Math.min(SLOW, pause) : pause));

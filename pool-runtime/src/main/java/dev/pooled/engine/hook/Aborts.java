@@ -11,7 +11,10 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
-/** Calls {@code abort}: at most once for an item, only while a hook or a holder hangs on it, and never after {@code destroy}. */
+/**
+ * Calls {@code abort}: at most once for an item, only while a hook or a holder hangs on it, and never after {@code
+ * destroy}.
+ */
 final class Aborts<T> {
 
     private final ItemHooks<T> factory;

@@ -33,7 +33,10 @@ public final class Total implements SharedLimit.Member, Runnable {
      */
     private static final long AUDIT = Time.SECOND;
 
-    /** How long other keys and pools wait for an unused item of the reserve. Holders who are about to nest may be at work. */
+    /**
+     * How long other keys and pools wait for an unused item of the reserve. Holders who are about to nest may be at
+     * work.
+     */
     private static final long RESERVE_IS_KEPT = Time.SECOND;
 
     /** The most slots whose holders one message could name. */
