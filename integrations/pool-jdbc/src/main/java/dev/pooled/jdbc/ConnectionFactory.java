@@ -63,8 +63,15 @@ final class ConnectionFactory implements ItemFactory<PhysicalConnection>, Prepar
 
     /** Opens, sets up, checks and closes a connection that is none of the pool's. */
     void tryOut(Credentials credentials) throws SQLException {
-        try (Connection connection = connector.open(credentials)) {
-            setUp(connection).upkeep.check();
+        Upkeep upkeep = setUpOrClose(connector.open(credentials)).upkeep;
+        try {
+            upkeep.check();
+        } finally {
+            try {
+                upkeep.close();
+            } catch (InterruptedException interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 

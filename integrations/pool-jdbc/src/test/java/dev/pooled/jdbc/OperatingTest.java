@@ -190,4 +190,20 @@ class OperatingTest {
             assertThat(pool.getUsername()).isEqualTo("owner");
         }
     }
+
+    @Test
+    void aTrialWhoseCheckFailsLeavesNoTransactionToItsClose() throws Exception {
+        ScriptedDriver driver = new ScriptedDriver();
+        try (PooledDataSource pool = driver.newPool()) {
+            pool.setAutoCommit(false);
+            pool.setCheckSql("SELECT 1");
+            pool.getConnection().close();
+            driver.failOnce("statement.execute", new SQLException("permission denied", "42501"));
+            driver.calls.clear();
+
+            assertThatThrownBy(() -> pool.changeLogin("app", Database.PASSWORD)).hasMessage("permission denied");
+
+            assertThat(driver.calls).endsWith("rollback", "close");
+        }
+    }
 }
