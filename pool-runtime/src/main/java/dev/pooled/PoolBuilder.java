@@ -268,7 +268,7 @@ public class PoolBuilder<T> {
      * Hands items to the futures of callers who had to wait. Default: the pool's workers. {@code Runnable::run} does it
      * on the releasing thread, and suits continuations that never block. Failures always come from the workers.
      *
-     * <p>If the executor rejects a task, or has not run it by the caller's deadline or a second into the pool's close,
+     * <p>If the executor rejects a task, or has not run it by the caller's deadline or soon after a close begins,
      * a worker completes the future instead. With {@code Runnable::run}, a release returns only when the continuations
      * that it set off have run. One that blocks may hold up another waiter's item until that waiter's deadline.
      */

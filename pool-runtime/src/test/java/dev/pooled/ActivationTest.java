@@ -158,4 +158,20 @@ class ActivationTest extends PoolFixture {
 
         assertThatThrownBy(pool::clear).hasCause(refused);
     }
+
+    @Test
+    void aCallerDoesNotCountOnAHungFirstResetForAsLongAsOnACreation() {
+        Gate create = factory.blockNext(Hook.CREATE);
+        Gate reset = factory.blockNext(Hook.RESET);
+        start(activating().min(1).max(2).failFast(false));
+        create.awaitArrivals(1);
+        clock.pass(ofSeconds(4), ofSeconds(1));
+        create.open();
+        reset.awaitArrivals(1);
+        Attempt caller = enqueue(Caller.ASYNC);
+
+        clock.pass(ofSeconds(2), ofMillis(100));
+
+        assertThat(caller.granted().id()).isEqualTo(2);
+    }
 }

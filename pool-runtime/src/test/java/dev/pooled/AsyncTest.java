@@ -25,6 +25,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -233,15 +234,16 @@ class AsyncTest extends ContractFixture {
         assertThat(waiter.granted().id()).isOne();
     }
 
-    @Test
-    void aCloseDoesNotWaitForAnExecutorThatHasStopped() {
-        start(plain().max(1).asyncExecutor(task -> {}));
+    @ParameterizedTest
+    @CsvSource({"5000, 1000", "600, 300"})
+    void aCloseDoesNotWaitForAnExecutorThatHasStopped(int closeTimeout, int grace) {
+        start(plain().max(1).closeTimeout(ofMillis(closeTimeout)).asyncExecutor(task -> {}));
         Holding holder = hold();
         var used = pool.callAsync(item -> completedFuture(item.use()));
         holder.release();
 
         var closed = pool.closeAsync();
-        clock.pass(ofMillis(900), ofMillis(100));
+        clock.pass(ofMillis(grace - 100), ofMillis(100));
         assertThat(used).as("work that a healthy executor would still run").isNotDone();
         clock.pass(ofMillis(100), ofMillis(100));
 

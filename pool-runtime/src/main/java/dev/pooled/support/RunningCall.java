@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A call whose work goes on after it has returned. It holds the item until it ends. */
 @SuppressWarnings("exports") // JSpecify stays optional for users.
-public final class RunningCall {
+public final class RunningCall implements StageHolder {
     private final RunningStages stages;
     private final SlotLease<?> lease;
     private final AtomicBoolean ended = new AtomicBoolean();
@@ -21,6 +21,7 @@ public final class RunningCall {
     }
 
     /** Counts the failure, if any, and lets go of the item. {@code then} runs after the release that this may cause. */
+    @Override
     public void end(@Nullable Throwable failure, Runnable then) {
         if (ended.getAndSet(true)) {
             then.run();
@@ -36,7 +37,8 @@ public final class RunningCall {
     }
 
     /** Retires the item whatever its factory says, because work that was told to stop may run on. */
-    void abandon() {
+    @Override
+    public void abandon() {
         lease.retire();
     }
 

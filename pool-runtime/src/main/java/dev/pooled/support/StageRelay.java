@@ -16,9 +16,10 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("exports") // JSpecify stays optional for users.
 public class StageRelay<V extends @Nullable Object> extends CompletableFuture<V> {
+
     private final CompletionStage<?> stage;
     /** Null where the caller's giving up does not reach the item. */
-    private volatile @Nullable RunningCall stoppable;
+    private volatile @Nullable StageHolder stoppable;
 
     private volatile boolean abandoned;
 
@@ -34,6 +35,13 @@ public class StageRelay<V extends @Nullable Object> extends CompletableFuture<V>
                 || stage instanceof CallResult;
     }
 
+    /** Returns a relay for a stage whose item is held by other means than a client. */
+    public static <V extends @Nullable Object> CompletableFuture<V> of(CompletionStage<V> stage, StageHolder holder) {
+        StageRelay<V> relay = new StageRelay<>(stage);
+        relay.start(holder, true, value -> value);
+        return relay;
+    }
+
     /** Returns the result of one of the stage's own methods, or this relay if that is the stage. */
     @SuppressWarnings({"unchecked", "ReferenceEquality"})
     protected final <R extends @Nullable Object> R relayIfStage(R result) {
@@ -42,7 +50,7 @@ public class StageRelay<V extends @Nullable Object> extends CompletableFuture<V>
 
     /** Ends as the stage does, after the call has let go of the item, since a continuation may need that very item. */
     @SuppressWarnings({"unchecked", "NullAway"}) // The value is the stage's own, or stands in for it.
-    void start(RunningCall call, boolean stopsWork, UnaryOperator<@Nullable Object> shield) {
+    void start(StageHolder call, boolean stopsWork, UnaryOperator<@Nullable Object> shield) {
         stoppable = stopsWork ? call : null;
         RunningCall.onOutcome(stage, (value, failure) -> {
             V shielded = (V) shield.apply(value);
@@ -73,12 +81,12 @@ public class StageRelay<V extends @Nullable Object> extends CompletableFuture<V>
 
     /** Comes before this future ends, so that a fallback among its continuations finds the item's place free. */
     private void stopWork(Runnable stop) {
-        RunningCall call = stoppable;
+        StageHolder call = stoppable;
         if (call == null || isDone()) {
             return;
         }
-        call.abandon();
         abandoned = true;
+        call.abandon();
         try {
             stop.run();
         } catch (UnsupportedOperationException unstoppable) {

@@ -1,5 +1,6 @@
 package dev.pooled.kotlin
 
+import dev.pooled.support.StageHolder
 import dev.pooled.support.StageRelay
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.coroutineScope
@@ -18,7 +19,7 @@ import java.util.function.Function
  */
 internal class SuspendingCall<T : Any>(
     private val callAsync: (Function<T, CompletionStage<Unit>>) -> CompletableFuture<Unit>,
-) {
+) : StageHolder {
     private val granted = CompletableFuture<T>()
     private val finished = CompletableFuture<Unit>()
 
@@ -36,41 +37,21 @@ internal class SuspendingCall<T : Any>(
             // Only a blocking reset makes this wait. The work's own failure says more than what may be thrown here.
             runCatching { released.await() }.onFailure { if (result.isSuccess) throw it }
         } else if (StageRelay.canStandFor(stage)) {
-            @Suppress("UNCHECKED_CAST") // The stand-in has the stage's types.
-            return StandIn(stage.toCompletableFuture()) as R
+            @Suppress("UNCHECKED_CAST") // The relay has the stage's types.
+            return StageRelay.of(stage, this) as R
         } else {
             // The caller has the item's own stage, so this may be an orTimeout that left the work running.
-            stage.whenComplete { _, failure ->
-                finish(if (failure is TimeoutException) CancellationException() else failure)
-            }
+            stage.whenComplete { _, failure -> if (failure is TimeoutException) abandon() else finish(failure) }
         }
         return result.getOrThrow()
     }
 
-    /** Completing the result leaves the item leased until its work ends. Failing it cancels that work. */
-    private inner class StandIn<V>(private val stage: CompletableFuture<V>) : CompletableFuture<V>() {
-        init {
-            stage.whenComplete { value, failure ->
-                finish(failure)
-                if (failure == null) complete(value) else super.completeExceptionally(failure)
-            }
-        }
-
-        override fun cancel(mayInterrupt: Boolean): Boolean {
-            stopWork { stage.cancel(mayInterrupt) }
-            return super.cancel(mayInterrupt)
-        }
-
-        override fun completeExceptionally(failure: Throwable): Boolean =
-            stopWork { stage.completeExceptionally(failure) } or super.completeExceptionally(failure)
-
-        /** Comes before this future ends, so that a fallback among its continuations finds the item's place free. */
-        private fun stopWork(stop: () -> Boolean): Boolean {
-            if (isDone) return false
-            finish(CancellationException())
-            return stop()
-        }
+    override fun end(failure: Throwable?, then: Runnable) {
+        finish(failure)
+        then.run()
     }
+
+    override fun abandon() = finish(CancellationException())
 
     private suspend fun awaitItem(released: CompletableFuture<Unit>): T {
         if (!granted.isDone) {

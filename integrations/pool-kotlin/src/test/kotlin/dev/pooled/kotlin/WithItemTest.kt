@@ -262,4 +262,16 @@ class WithItemTest : PoolFixture() {
 
         assertThat(fallback.join()).isSameAs(items.made.last())
     }
+
+    @Test
+    fun `a fallback leaves the items of nested calls leased too`(): Unit = runBlocking {
+        open { max(2) }
+        val work = CompletableFuture<String>()
+
+        pool.withItem { pool.withItem { work } }.complete("fallback")
+
+        val leased = pool.stats().leased()
+        work.complete("late")
+        assertThat(leased).isEqualTo(2)
+    }
 }

@@ -249,8 +249,8 @@ final class Calls<T> {
             // Whoever counts on its place must then look elsewhere.
             return Time.after(call.began, Health.SLOW);
         }
-        if (call.purpose != Step.CREATE) {
-            return Time.after(call.began, health.slowCheck(rules.timeout(call.purpose)) / (call.isProbe ? 2 : 1));
+        if (call.purpose != Step.CREATE || call.resetsNewItem) {
+            return Time.after(call.began, health.slowCheck(rules.timeout(Step.CHECK)) / (call.isProbe ? 2 : 1));
         }
         boolean isFirstTry = !call.isProbe && call.running == Step.CREATE;
         return Time.after(call.began, health.slowCreation(isFirstTry ? rules.leaseTimeout : Time.NEVER));

@@ -110,13 +110,14 @@ final class Dispatcher<T> {
         stock.closed = true;
         waiters.refuseUpTo(Long.MAX_VALUE, refusals.closed);
         goals.refuseThoseThatNeedItems(refusals.closed);
+        executorWatch.hurry(rules.closeTimeout);
 
         if (isNews) {
             // The gate shuts first, so that no lease takes an item that the walk has not reached yet.
             serveIdleItems();
             inventory.retireAll();
             upkeep.sample(time.now());
-            executorWatch.hurry(time.now());
+
             outbox.upkeep.cancel();
             upkeep.schedule(time.now());
         }

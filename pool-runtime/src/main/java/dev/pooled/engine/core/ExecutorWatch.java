@@ -43,9 +43,10 @@ final class ExecutorWatch {
     }
 
     /** For a close. The executor may have been shut down first, or be the very thread that waits for the close. */
-    void hurry(long now) {
+    void hurry(long closeTimeout) {
         if (!isEmpty()) {
-            latest = now + Health.SLOW;
+            long now = time.now();
+            latest = Math.min(latest, now + Math.min(Health.SLOW, closeTimeout / 2));
             outbox.watch(latest, now);
         }
     }
