@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.security.KeyStore;
 import java.security.cert.CertificateFactory;
 import java.util.List;
+import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -128,6 +129,9 @@ class ConnectingTest extends FleetFixture {
         }
         System.setProperty("javax.net.ssl.trustStore", folder.resolve("trusted").toString());
         try {
+            // While one thread loads a new trust store, the JDK gives others the old one. A limit dials twice at once.
+            TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm())
+                    .init((KeyStore) null);
             assertWorks(url);
         } finally {
             System.clearProperty("javax.net.ssl.trustStore");
