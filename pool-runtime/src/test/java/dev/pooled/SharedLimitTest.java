@@ -18,6 +18,8 @@ import dev.pooled.support.Hosting;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -323,5 +325,24 @@ class SharedLimitTest extends PoolFixture {
 
         next.open();
         awaitAlive(2);
+    }
+
+    @Test
+    void aPlaceThatIsYetToBeFilledCountsAsACreationUnderWay() {
+        limitTo(1);
+        Queue<Boolean> whileItWantsMore = new ConcurrentLinkedQueue<>();
+        SharedLimit onePlace = member -> (held, wanted, wished) -> {
+            if (held > 0 && wanted + wished > 0) {
+                whileItWantsMore.add(member.isCreating());
+            }
+            return new SharedLimit.Terms(20, 1, 1, false, null);
+        };
+        Gate create = factory.blockNext(Hook.CREATE);
+
+        start(plain().min(3).failFast(false).limit(onePlace));
+        create.awaitArrivals(1);
+
+        assertThat(whileItWantsMore).containsOnly(true);
+        pool.closeWithin(Duration.ZERO);
     }
 }

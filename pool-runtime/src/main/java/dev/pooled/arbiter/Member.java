@@ -58,8 +58,9 @@ public class Member {
         return clogged;
     }
 
+    /** A place that it has yet to collect counts, or a limit would grant it a second next try. */
     public final boolean isCreating() {
-        return creating > 0;
+        return creating + granted > 0;
     }
 
     /** Those with the highest give way to those with the lowest. */
